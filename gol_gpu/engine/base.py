@@ -1,0 +1,51 @@
+"""What every engine offers."""
+
+from abc import ABC, abstractmethod
+
+from gol_gpu.engine.soup import Soup
+from gol_gpu.life.cells import Grid, Rect
+from gol_gpu.life.rule import Rule
+
+
+class Engine(ABC):
+    """A torus of cells, empty at first. Rectangles lie within the board: `World` does the wrapping."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        # Kept here so that it changes in the same statement as the cells: Ctrl+C cannot part the two.
+        self.generation = 0
+
+    @abstractmethod
+    def work(self, rule: Rule, most: int) -> None:
+        """Do a short piece of work towards advancing by up to `most` generations, which is at least 1.
+
+        A large board may need several calls before `generation` moves; it stays whole meanwhile.
+        """
+
+    @abstractmethod
+    def wait(self) -> None:
+        """Return when the work asked for has been done."""
+
+    @abstractmethod
+    def read(self, rect: Rect) -> Grid:
+        """Return a copy of these cells."""
+
+    @abstractmethod
+    def write(self, x: int, y: int, grid: Grid) -> None:
+        """Replace the rectangle whose top left is at x, y."""
+
+    @abstractmethod
+    def fill(self, soup: Soup) -> None:
+        """Replace every cell."""
+
+    @abstractmethod
+    def population(self) -> int:
+        """Return the number of live cells."""
+
+    @abstractmethod
+    def occupied(self) -> list[Rect]:
+        """Return rectangles of moderate size that do not overlap and together hold every live cell."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Free the board's memory."""

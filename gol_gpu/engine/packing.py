@@ -1,0 +1,30 @@
+"""The bit layout of a board's texture; shaders/layout.glsl describes it and is the counterpart."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.life.cells import Grid, Rect
+
+BLOCK_WIDTH, BLOCK_HEIGHT = 16, 8
+TEXEL_BYTES = 16
+
+
+def texels_under(rect: Rect) -> Rect:
+    """Return the rectangle of texels that holds a rectangle of cells."""
+    left, top = rect.x // BLOCK_WIDTH, rect.y // BLOCK_HEIGHT
+    right, bottom = -(-(rect.x + rect.width) // BLOCK_WIDTH), -(-(rect.y + rect.height) // BLOCK_HEIGHT)
+    return Rect(left, top, right - left, bottom - top)
+
+
+def pack(grid: Grid) -> NDArray[np.uint16]:
+    """Return the texture data for a grid made of whole blocks."""
+    rows = np.ascontiguousarray(np.packbits(grid, axis=1, bitorder="little")).view(np.uint16)
+    # [texel y, half of the word, component, texel x] becomes [texel y, texel x, component, half].
+    return np.ascontiguousarray(rows.reshape(-1, 2, 4, rows.shape[1]).transpose(0, 3, 2, 1))
+
+
+def unpack(data: bytes, texels_across: int) -> Grid:
+    """Return the grid held in texture data."""
+    halves = np.frombuffer(data, np.uint16).reshape(-1, texels_across, 4, 2)
+    rows = np.ascontiguousarray(halves.transpose(0, 3, 2, 1)).reshape(-1, texels_across)
+    return np.unpackbits(rows.view(np.uint8), axis=1, bitorder="little")

@@ -1,0 +1,49 @@
+"""The reference engine: a NumPy array with a byte for each cell."""
+
+import numpy as np
+
+from gol_gpu.engine.base import Engine
+from gol_gpu.engine.soup import Soup
+from gol_gpu.life.cells import Grid, Rect
+from gol_gpu.life.errors import BoardError
+from gol_gpu.life.rule import Rule
+from gol_gpu.life.stepping import step
+
+# A step holds some eight copies of the board.
+_MAX_CELLS = 1 << 28
+
+
+class ReferenceEngine(Engine):
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        if width * height > _MAX_CELLS:
+            raise BoardError(
+                f"a {width}x{height} board is too large for the numpy engine, whose limit is "
+                f"{_MAX_CELLS:,} cells (16384x16384); choose a smaller size or the gpu engine"
+            )
+        self._grid: Grid = np.zeros((height, width), np.uint8)
+
+    def work(self, rule: Rule, most: int) -> None:
+        self._grid, self.generation = step(self._grid, rule), self.generation + 1
+
+    def wait(self) -> None:
+        """Nothing is ever queued."""
+
+    def read(self, rect: Rect) -> Grid:
+        return self._grid[rect.y : rect.y + rect.height, rect.x : rect.x + rect.width].copy()
+
+    def write(self, x: int, y: int, grid: Grid) -> None:
+        self._grid[y : y + grid.shape[0], x : x + grid.shape[1]] = grid
+
+    def fill(self, soup: Soup) -> None:
+        for tile in self.occupied():
+            self.write(tile.x, tile.y, soup.grid(tile))
+
+    def population(self) -> int:
+        return int(np.count_nonzero(self._grid))
+
+    def occupied(self) -> list[Rect]:
+        return list(Rect(0, 0, self.width, self.height).tiles())
+
+    def close(self) -> None:
+        self._grid = np.zeros((0, 0), np.uint8)

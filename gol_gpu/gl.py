@@ -1,0 +1,161 @@
+"""The process's one OpenGL context, its shaders and its checked textures."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import threading
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any
+
+import moderngl
+
+from gol_gpu.life.errors import GraphicsError
+
+Viewport = tuple[int, int, int, int]
+
+OPENGL_REMEDY = "update the graphics driver" + (
+    " or install Mesa (Debian: apt install libegl1 libgl1 libgl1-mesa-dri)" if sys.platform == "linux" else ""
+)
+_SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
+
+
+def shader_source(name: str, **defines: int) -> str:
+    """Return a file of shaders/ as GLSL 3.30, with `defines` set and its #include lines filled in."""
+
+    def read(name: str) -> str:
+        text = files("gol_gpu.shaders").joinpath(name).read_text(encoding="utf-8")
+        return re.sub(r'(?m)^#include "(.+)"$', lambda match: read(match[1]), text)
+
+    header = "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
+    return f"#version 330 core\n{header}{read(name)}"
+
+
+class Target:
+    """A texture and the framebuffer that draws into it."""
+
+    def __init__(self, gpu: Gpu, size: tuple[int, int], dtype: str = "f1") -> None:
+        ctx = gpu.ctx
+        if max(size) > gpu.max_side:
+            raise GraphicsError(f"{size[0]}x{size[1]} is past this GPU's limit of {gpu.max_side} a side")
+        gpu.collect()
+        gpu.check()
+        self.size, self.dtype, self._gpu = size, dtype, gpu
+        self.texture = ctx.texture(size, 4, dtype=dtype)
+        try:
+            # A failed allocation raises nothing: it shows only in the error flag.
+            gpu.check()
+            self.framebuffer = ctx.framebuffer([self.texture])
+        except (GraphicsError, moderngl.Error):
+            self.texture.release()
+            raise GraphicsError(f"the GPU has no memory for a {size[0]}x{size[1]} texture") from None
+        smooth = moderngl.LINEAR if dtype == "f1" else moderngl.NEAREST
+        self.texture.filter = smooth, smooth
+        self.texture.repeat_x = self.texture.repeat_y = False
+
+    def read(self, viewport: Viewport | None = None) -> bytes:
+        return self.framebuffer.read(viewport or (0, 0, *self.size), components=4, dtype=self.dtype)
+
+    def release(self) -> None:
+        self._gpu.unbind()
+        self.framebuffer.release()
+        self.texture.release()
+
+
+class Shader:
+    """A fragment shader that runs once for each pixel of a viewport."""
+
+    def __init__(self, ctx: moderngl.Context, name: str, **defines: int) -> None:
+        try:
+            self._program = ctx.program(shader_source("fullscreen.vert"), shader_source(name, **defines))
+        except moderngl.Error as error:
+            cause = " ".join(str(error).split())
+            raise GraphicsError(f"this driver cannot compile {name} ({cause}); {OPENGL_REMEDY}") from None
+        self._triangle = ctx.vertex_array(self._program, [])
+
+    def draw(self, into: moderngl.Framebuffer, viewport: Viewport, **uniforms: Any) -> None:
+        unit = 0
+        for name, value in uniforms.items():
+            # A variant that has no use for a uniform is compiled without it.
+            uniform = self._program.get(name, None)
+            if isinstance(uniform, moderngl.Uniform):
+                if isinstance(value, moderngl.Texture):
+                    value.use(unit)
+                    value, unit = unit, unit + 1
+                uniform.value = value
+        into.viewport = viewport
+        into.use()
+        self._triangle.render(moderngl.TRIANGLES, vertices=3)
+
+
+class Gpu:
+    """A context, what it can do, and the shaders compiled for it."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        # Objects that Python drops wait for collect(), since the collector may run on any thread.
+        ctx.gc_mode = "context_gc"
+        self.ctx = ctx
+        self.name: str = ctx.info["GL_RENDERER"]
+        self.software = bool(_SOFTWARE.search(self.name))
+        self.description = self.name + (", a software renderer and not a GPU" if self.software else "")
+        self.max_side: int = min(ctx.info["GL_MAX_TEXTURE_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
+        self.shader = lru_cache(maxsize=128)(self._compile)
+        self._owner = os.getpid(), threading.get_ident()
+        self._parking = ctx.simple_framebuffer((1, 1))
+        self.unbind()
+
+    def unbind(self) -> None:
+        """Let go of the framebuffer last drawn into: moderngl binds it again later, even if released."""
+        self._parking.use()
+
+    def collect(self) -> None:
+        """Release the objects that Python has dropped. ctx.gc() trips over those already released."""
+        while self.ctx.objects:
+            dropped = self.ctx.objects.popleft()
+            if hasattr(dropped, "release"):
+                dropped.release()
+
+    def _compile(self, name: str, **defines: int) -> Shader:
+        self.collect()
+        return Shader(self.ctx, name, **defines)
+
+    def check(self) -> None:
+        """Raise if OpenGL has flagged an error since the last check."""
+        if (error := self.ctx.error) != "GL_NO_ERROR":
+            raise GraphicsError(f"OpenGL reported {error}; try a smaller board, or {OPENGL_REMEDY}")
+
+    def check_thread(self) -> None:
+        """Raise on a thread or forked process in which OpenGL calls would silently do nothing."""
+        if self._owner != (os.getpid(), threading.get_ident()):
+            raise GraphicsError(
+                "the GPU can be used only by the thread that first used it; "
+                "start processes with 'spawn', or use engine='numpy'"
+            )
+
+
+_current: Gpu | None = None
+
+
+def current_gpu() -> Gpu:
+    """Return the process's GPU, opening a context without a window if there is none yet."""
+    if _current is None:
+        settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+        try:
+            ctx = moderngl.create_context(require=330, standalone=True, **settings)
+        except Exception as error:  # glcontext raises plain Exception
+            cause = " ".join(str(error).split())
+            raise GraphicsError(
+                f"no usable OpenGL 3.3 ({cause}); {OPENGL_REMEDY}, or run with the numpy engine"
+            ) from None
+        return adopt(ctx)
+    _current.check_thread()
+    return _current
+
+
+def adopt(ctx: moderngl.Context) -> Gpu:
+    """Make `ctx` the process's context. A window does this before any board exists."""
+    global _current
+    _current = Gpu(ctx)
+    return _current

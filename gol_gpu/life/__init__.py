@@ -1,0 +1,1 @@
+"""Rules, patterns and errors. Nothing here touches OpenGL."""

@@ -1,0 +1,34 @@
+// The bit layout of a board; gol_gpu/engine/packing.py is its counterpart.
+//
+// An RGBA32UI texel holds a block of 16 columns by 8 rows. Component i has row i in its low 16 bits
+// and row i + 4 in its high 16; within a row, bit x is column x. Texel row 0 is the top of the board.
+// Bits past the board's right and bottom edge are always zero.
+
+const ivec2 BLOCK = ivec2(16, 8);
+
+// The 16 cells of row y (0 to 7) of a block.
+uint rowOf(uvec4 block, int y) {
+    return (block[y & 3] >> uint((y & 4) * 4)) & 0xFFFFu;
+}
+
+// The block with these rows, 0 to 3 and 4 to 7, each in the low 16 bits.
+uvec4 blockOf(uvec4 upper, uvec4 lower) {
+    return (upper & 0xFFFFu) | (lower << 16u);
+}
+
+// The block whose live cells are those from `first` up to, but without, `last`.
+uvec4 blockMask(ivec2 first, ivec2 last) {
+    first = clamp(first, ivec2(0), BLOCK);
+    last = clamp(last, ivec2(0), BLOCK);
+    uint columns = (1u << uint(last.x)) - (1u << uint(first.x));
+    uvec4 rows = uvec4((1u << uint(last.y)) - (1u << uint(first.y)));
+    return blockOf((rows >> uvec4(0, 1, 2, 3)) & 1u, (rows >> uvec4(4, 5, 6, 7)) & 1u) * columns;
+}
+
+// The number of live cells in a block. GLSL 3.30 has no bitCount.
+uint countCells(uvec4 block) {
+    block -= (block >> 1u) & 0x55555555u;
+    block = (block & 0x33333333u) + ((block >> 2u) & 0x33333333u);
+    block = (block + (block >> 4u)) & 0x0F0F0F0Fu;
+    return ((block.x + block.y + block.z + block.w) * 0x01010101u) >> 24u;
+}

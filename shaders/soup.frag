@@ -1,0 +1,34 @@
+// Fill a board at random. Each cell depends only on its position and the keys, exactly as in
+// gol_gpu/engine/soup.py. A threshold of 0 clears the board.
+//
+// Out: one block of the board (layout.glsl).
+
+#include "layout.glsl"
+#include "hash.glsl"
+
+uniform ivec2 size;      // of the board, in cells
+uniform uvec2 keys;      // from the seed, for columns and rows
+uniform uint threshold;  // the density, in units of 2^-31
+
+out uvec4 result;
+
+uvec4 rowKeys(uint y) {
+    y += keys.y;
+    return uvec4(scramble(y), scramble(y + 1u), scramble(y + 2u), scramble(y + 3u));
+}
+
+uvec4 alive(uvec4 h) {
+    h = uvec4(scramble(h.x), scramble(h.y), scramble(h.z), scramble(h.w));
+    return uvec4(lessThan(h >> 1u, uvec4(threshold)));
+}
+
+void main() {
+    ivec2 corner = ivec2(gl_FragCoord.xy) * BLOCK;
+    uvec4 upper = rowKeys(uint(corner.y)), lower = rowKeys(uint(corner.y + 4));
+    uvec4 block = uvec4(0u);
+    for (int x = 0; x < BLOCK.x && threshold != 0u; x++) {
+        uint column = scramble(uint(corner.x + x) + keys.x);
+        block |= blockOf(alive(upper ^ column), alive(lower ^ column)) << uint(x);
+    }
+    result = block & blockMask(ivec2(0), size - corner);
+}
