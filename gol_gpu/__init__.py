@@ -1,0 +1,22 @@
+"""Conway's Game of Life on the GPU. The names here are the public API; submodules are internal."""
+
+from gol_gpu.formats.reading import load, parse
+from gol_gpu.life.errors import BoardError, GolError, GraphicsError, PatternError, RuleError
+from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.rule import Rule
+from gol_gpu.life.stepping import step
+from gol_gpu.world import World
+
+__all__ = [
+    "BoardError",
+    "GolError",
+    "GraphicsError",
+    "Pattern",
+    "PatternError",
+    "Rule",
+    "RuleError",
+    "World",
+    "load",
+    "parse",
+    "step",
+]

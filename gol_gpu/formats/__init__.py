@@ -1,0 +1,1 @@
+"""Patterns to and from text and files, and the pattern library."""

@@ -1,0 +1,50 @@
+"""The patterns that come with the program: patterns/KIND/NAME.rle."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+from gol_gpu.formats import rle
+from gol_gpu.life.pattern import Pattern
+
+# The folders of patterns/, in the order in which people meet them.
+KINDS = ("still-lifes", "oscillators", "spaceships", "guns", "methuselahs")
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    kind: str
+    file: Traversable
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return rle.read(self.file.read_text(encoding="utf-8"))
+
+
+def key_of(name: str) -> str:
+    return "-".join(name.lower().replace("_", " ").replace("'", "").split())
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """Return every pattern by its key, which is its file's name, sorted by kind and key."""
+    found = (
+        Entry(file.name.removesuffix(".rle"), kind, file)
+        for kind in KINDS
+        for file in sorted(files("gol_gpu.patterns").joinpath(kind).iterdir(), key=lambda file: file.name)
+        if file.name.endswith(".rle")
+    )
+    return {entry.key: entry for entry in found}
+
+
+def search(query: str) -> list[Entry]:
+    """Return the patterns whose name, kind or description holds every word of the query."""
+
+    def text(entry: Entry) -> str:
+        return " ".join([entry.key, entry.kind, entry.pattern.name, *entry.pattern.comments]).lower()
+
+    return [
+        entry for entry in entries().values() if all(word in text(entry) for word in query.lower().split())
+    ]

@@ -1,0 +1,276 @@
+"""`World`: a board, its rule and its generation count."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gol_gpu.engine.base import Engine
+from gol_gpu.engine.gpu import GpuEngine
+from gol_gpu.engine.reference import ReferenceEngine
+from gol_gpu.engine.soup import EMPTY, Soup, fresh_seed
+from gol_gpu.formats import saving
+from gol_gpu.gl import current_gpu
+from gol_gpu.life.cells import Cells, Grid, Piece, Rect, as_grid, pieces_of_grid
+from gol_gpu.life.errors import BoardError, whole
+from gol_gpu.life.limits import DEFAULT_SIDE, MAX_SIDE, board_size
+from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.rule import Rule
+
+_UNTITLED = Pattern(Cells())
+
+
+def _new_engine(kind: str, width: int, height: int) -> Engine:
+    width, height = board_size(width, height)
+    if kind == "gpu":
+        return GpuEngine(current_gpu(), width, height)
+    if kind == "numpy":
+        return ReferenceEngine(width, height)
+    raise BoardError(f"engine must be 'gpu' or 'numpy', not {kind!r}")
+
+
+class World:
+    """A torus of cells. Points are x, y from the top left, and wrap; arrays are indexed [y, x]."""
+
+    def __init__(
+        self,
+        width: int = DEFAULT_SIDE,
+        height: int | None = None,
+        rule: str | Rule = "B3/S23",
+        engine: str = "gpu",
+    ) -> None:
+        self._rule, self._kind = Rule.parse(rule), engine
+        self._board = _new_engine(engine, width, width if height is None else height)
+        self._closed = False
+        # Carries the name, author and comments of the file that the board came from.
+        self._credits = _UNTITLED
+
+    @classmethod
+    def from_pattern(cls, pattern: Pattern, size: tuple[int, int] | None = None, engine: str = "gpu") -> Self:
+        """Return a world with the pattern's cells, rule, position and generation.
+
+        Its size is `size`, else the pattern's torus, else 4096×4096 or what holds the pattern with a margin.
+        """
+        world = cls(*size_for(pattern, size), engine=engine)
+        place(world, pattern)
+        return world
+
+    @property
+    def _engine(self) -> Engine:
+        if self._closed:
+            raise BoardError("this world has been closed")
+        if isinstance(self._board, GpuEngine):
+            self._board.gpu.check_thread()
+        return self._board
+
+    @property
+    def width(self) -> int:
+        return self._board.width
+
+    @property
+    def height(self) -> int:
+        return self._board.height
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @rule.setter
+    def rule(self, rule: str | Rule) -> None:
+        self._rule = Rule.parse(rule)
+
+    @property
+    def generation(self) -> int:
+        return self._board.generation
+
+    @property
+    def population(self) -> int:
+        return self._engine.population()
+
+    def step(self, generations: int = 1) -> None:
+        """Advance. After a KeyboardInterrupt the board is whole, at the generation that it reports."""
+        engine = self._engine
+        goal = engine.generation + whole(generations, "generations", 0)
+        while engine.generation < goal:
+            engine.work(self._rule, goal - engine.generation)
+        engine.wait()
+
+    def read(self, x: int = 0, y: int = 0, width: int | None = None, height: int | None = None) -> Grid:
+        """Return a rectangle, by default as large as the board, as a new uint8 array of 0 and 1."""
+        rect = self._rect(
+            x, y, self.width if width is None else width, self.height if height is None else height
+        )
+        grid = np.empty((rect.height, rect.width), np.uint8)
+        for part, where in self._parts(rect):
+            grid[where] = self._engine.read(part)
+        return grid
+
+    def write(self, cells: ArrayLike, x: int = 0, y: int = 0) -> None:
+        """Replace the rectangle whose top left is at x, y with an array; all but zero is alive."""
+        grid = as_grid(cells)
+        for part, where in self._parts(self._rect(x, y, grid.shape[1], grid.shape[0])):
+            self._engine.write(part.x, part.y, grid[where])
+
+    def stamp(self, pattern: Pattern | ArrayLike, x: int = 0, y: int = 0) -> None:
+        """Add the live cells of a pattern or an array, with its top left at x, y."""
+        if isinstance(pattern, Pattern):
+            rect, pieces = self._rect(x, y, pattern.width, pattern.height), pattern._cells.pieces
+        else:
+            grid = as_grid(pattern)
+            rect, pieces = self._rect(x, y, grid.shape[1], grid.shape[0]), list(pieces_of_grid(grid))
+        paint(self, pieces, rect.x, rect.y, alive=True)
+
+    def randomize(self, density: float = 0.25, seed: int | None = None) -> None:
+        """Bring each cell alive with probability `density`, kill the rest, and go to generation 0."""
+        self._start(Soup.of(density, fresh_seed() if seed is None else seed))
+
+    def clear(self) -> None:
+        """Kill every cell and go to generation 0."""
+        self._start(EMPTY)
+
+    def resize(self, width: int, height: int) -> None:
+        """Change the size about the middle of the board. Cells that no longer fit are dropped."""
+        old, new = self._engine, _new_engine(self._kind, width, height)
+        dx, dy = new.width // 2 - old.width // 2, new.height // 2 - old.height // 2
+        for rect in old.occupied():
+            if kept := rect.clipped(Rect(-dx, -dy, new.width, new.height)):
+                new.write(kept.x + dx, kept.y + dy, old.read(kept))
+        new.generation, self._board = old.generation, new
+        old.close()
+
+    def to_pattern(self) -> Pattern:
+        """Return the board as a pattern, from which `from_pattern` makes the same world again."""
+        engine = self._engine
+        cells = Cells(
+            p for rect in engine.occupied() for p in pieces_of_grid(engine.read(rect), rect.x, rect.y)
+        )
+        return replace(
+            self._credits,
+            _cells=cells,
+            rule=self._rule,
+            generation=self.generation,
+            position=(cells.origin[0] - self.width // 2, cells.origin[1] - self.height // 2),
+            torus=(self.width, self.height),
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the board as RLE (.rle or .rle.gz). A failure leaves an older file whole."""
+        saving.save(self.to_pattern(), Path(path).expanduser())
+
+    def close(self) -> None:
+        """Free the board's memory. Closing twice is harmless."""
+        if not self._closed:
+            self._engine.close()
+            self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<World {self.width}x{self.height}, {self._rule}, generation {self.generation}, {self._kind}>"
+
+    def _start(self, soup: Soup) -> None:
+        self._engine.fill(soup)
+        self._engine.generation, self._credits = 0, _UNTITLED
+
+    def _rect(self, x: int, y: int, width: int, height: int) -> Rect:
+        rect = Rect(whole(x, "x"), whole(y, "y"), whole(width, "width", 0), whole(height, "height", 0))
+        if rect.width > self.width or rect.height > self.height:
+            raise BoardError(
+                f"{rect.width}x{rect.height} cells do not fit the {self.width}x{self.height} board"
+            )
+        return rect
+
+    def _parts(self, rect: Rect) -> Iterator[tuple[Rect, tuple[slice, slice]]]:
+        """Yield the parts of a rectangle that do not cross the seam, each with its place in an array."""
+        x, y = rect.x % self.width, rect.y % self.height
+        for left in (x, x - self.width):
+            for top in (y, y - self.height):
+                inside = Rect(left, top, rect.width, rect.height).clipped(Rect(0, 0, self.width, self.height))
+                for part in inside.tiles() if inside else ():
+                    dx, dy = part.x - left, part.y - top
+                    yield part, (slice(dy, dy + part.height), slice(dx, dx + part.width))
+
+
+# What follows serves the package's upper layers and is not part of the public API.
+
+
+def size_for(pattern: Pattern, size: tuple[int, int] | None = None) -> tuple[int, int]:
+    """Return the size of board to open a pattern on, or refuse a size that is too small for it."""
+
+    def roomy(side: int) -> int:
+        return min(MAX_SIDE, max(DEFAULT_SIDE, -(-(side + 512) // 1024) * 1024))
+
+    if size is None:
+        return pattern.torus or (roomy(pattern.width), roomy(pattern.height))
+    width, height = board_size(*size)
+    if pattern.width > width or pattern.height > height:
+        raise BoardError(
+            f"the pattern is {pattern.width}x{pattern.height} and does not fit a {width}x{height} board; "
+            "choose a larger size"
+        )
+    return width, height
+
+
+def ensure_size(world: World, width: int, height: int) -> None:
+    """Give a world this size, for a caller that is about to replace all of its cells."""
+    if (width, height) != (world.width, world.height):
+        old, world._board = world._engine, _new_engine(world._kind, width, height)
+        old.close()
+
+
+def place(world: World, pattern: Pattern) -> None:
+    """Replace the cells, rule and generation of a world with those of a pattern that fits it."""
+    centred = world.width // 2 - pattern.width // 2, world.height // 2 - pattern.height // 2
+    x, y = centred
+    if pattern.position:
+        x, y = pattern.position[0] + world.width // 2, pattern.position[1] + world.height // 2
+        on_board = 0 <= x <= world.width - pattern.width and 0 <= y <= world.height - pattern.height
+        if not on_board and pattern.torus != (world.width, world.height):
+            x, y = centred
+    world.randomize(float(pattern._holes), seed=0)
+    paint(world, pattern._cells.pieces, x, y, alive=not pattern._holes)
+    world.rule, world._engine.generation = pattern.rule, pattern.generation
+    world._credits = replace(_UNTITLED, name=pattern.name, author=pattern.author, comments=pattern.comments)
+
+
+def paint(world: World, pieces: list[Piece], x: int, y: int, alive: bool) -> None:
+    """Bring alive, or kill, the cells under pieces moved by x, y."""
+    for piece in pieces:
+        under = world.read(x + piece.x, y + piece.y, piece.width, piece.height)
+        world.write(under | piece.grid() if alive else under > piece.grid(), x + piece.x, y + piece.y)
+
+
+def step_until(world: World, goal: int, deadline: float) -> None:
+    """Advance towards generation `goal`, but stop soon after `time.perf_counter` passes `deadline`."""
+    engine, batch = world._engine, 1
+    while engine.generation < goal:
+        started = time.perf_counter()
+        for _ in range(batch):
+            if engine.generation < goal:
+                engine.work(world.rule, goal - engine.generation)
+        engine.wait()
+        now = time.perf_counter()
+        if now >= deadline:
+            return
+        # Waiting after every draw would leave a fast GPU idle most of the time.
+        if 4 * (now - started) < deadline - now:
+            batch *= 2
+
+
+def gpu_engine(world: World) -> GpuEngine:
+    """Return the engine whose textures a view draws from."""
+    engine = world._engine
+    if not isinstance(engine, GpuEngine):
+        raise BoardError("only a world on the gpu engine can be drawn")
+    return engine
