@@ -1,0 +1,5 @@
+"""`python -m gol_gpu` is `gol-gpu`."""
+
+from gol_gpu.cli.main import main
+
+main()

@@ -1,0 +1,72 @@
+"""The `gol-gpu` command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gol_gpu.cli.batch import render, run
+from gol_gpu.cli.bench import bench
+from gol_gpu.cli.options import board_options, output_option
+from gol_gpu.cli.verify import verify
+from gol_gpu.formats import library
+from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable
+from gol_gpu.life.errors import GolError, PatternError, quoted
+from gol_gpu.workspace.start import Start
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+def patterns(query: tuple[str, ...]) -> None:
+    """List or search the pattern library."""
+    found = library.search(" ".join(query))
+    if not found:
+        raise PatternError(f"no pattern matches {quoted(' '.join(query))}; `gol-gpu patterns` lists them all")
+    for entry in found:
+        click.echo(f"{entry.key:<20}{entry.kind:<14}{' '.join(entry.pattern.comments)}")
+
+
+COMMANDS = {str(command.name): command for command in (run, render, verify, bench, patterns)}
+_LISTING = "\n".join(f"  {name:<10}{command.get_short_help_str(70)}" for name, command in COMMANDS.items())
+
+
+@click.command(epilog=f"\b\nOther commands, each with its own --help:\n{_LISTING}")
+@board_options
+@click.option("--paused", is_flag=True, help="Do not start playing.")
+@click.option("--windowed", is_flag=True, help="Do not go fullscreen.")
+@output_option("Save the board on quitting, as .rle or .rle.gz.")
+@click.version_option(package_name="gol-gpu")
+def window(start: Start, paused: bool, windowed: bool, output: Path | None) -> None:
+    """Conway's Game of Life on the GPU, in a fullscreen window.
+
+    SOURCE is an RLE file, - for standard input, or a library name such as glider.
+    """
+    if output:
+        check_writable(output, PATTERN_ENDINGS)
+    # Imported late: the other commands must work where no window library can be loaded.
+    from gol_gpu.ui.app import show
+
+    show(start, paused=paused, fullscreen=not windowed, output=output)
+
+
+class _Dispatcher(click.Command):
+    """Hands the arguments to the command that the first of them names, else to the window."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.args = args
+        return args
+
+    def invoke(self, ctx: click.Context) -> Any:
+        command, name, args = window, "gol-gpu", ctx.args
+        if args and args[0] in COMMANDS:
+            command, name, args = COMMANDS[args[0]], f"gol-gpu {args[0]}", args[1:]
+        try:
+            with command.make_context(name, args, help_option_names=["-h", "--help"]) as inner:
+                return command.invoke(inner)
+        except GolError as error:
+            raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("out of memory; choose a smaller board") from None
+
+
+main = _Dispatcher("gol-gpu")

@@ -1,0 +1,87 @@
+"""The options that every command with a board shares."""
+
+import functools
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gol_gpu.engine.soup import Soup, fresh_seed
+from gol_gpu.formats.reading import load, read_stream
+from gol_gpu.life.limits import DEFAULT_SIDE, board_size
+from gol_gpu.life.rule import LIFE, Rule
+from gol_gpu.workspace.start import Start
+
+Command = Callable[..., None]
+
+
+class Size(click.ParamType[tuple[int, int]]):
+    name = "WxH"
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[int, int]:
+        match = re.fullmatch(r"0*([1-9]\d{0,17})(?: *[x×] *0*([1-9]\d{0,17}))?", str(value).strip().lower())
+        if not match:
+            self.fail(f"{value!r} is not a size such as 300x200 or 4096", param, ctx)
+        return int(match[1]), int(match[2] or match[1])
+
+
+generations_option = click.option(
+    "-n", "--generations", type=click.IntRange(min=0), default=0, metavar="N", help="Generations to advance."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def output_option(purpose: str, required: bool = False) -> Callable[[Command], Command]:
+    path = click.Path(path_type=Path, readable=False)
+    return click.option("-o", "--output", type=path, required=required, metavar="FILE", help=purpose)
+
+
+def board_options(command: Command) -> Command:
+    """Give a command SOURCE and the board options, and pass them to it as one `start`."""
+
+    @click.argument("source", required=False)
+    @click.option("--size", type=Size(), help="The board's size in cells; one number for a square.")
+    @click.option("--rule", metavar="RULE", help="Such as B36/S23. Default: the file's, else B3/S23.")
+    @click.option(
+        "--random",
+        "density",
+        type=click.FloatRange(0, 1),
+        metavar="DENSITY",
+        help="Start from a random board.",
+    )
+    @click.option("--seed", type=int, metavar="N", help="The same seed gives the same random board.")
+    @functools.wraps(command)
+    def with_start(
+        source: str | None,
+        size: tuple[int, int] | None,
+        rule: str | None,
+        density: float | None,
+        seed: int | None,
+        **others: Any,
+    ) -> None:
+        if source is not None and density is not None:
+            raise click.UsageError("give SOURCE or --random, not both")
+        chosen = None if rule is None else Rule.parse(rule)
+        size = size and board_size(*size)
+        if source is not None:
+            stdin = source == "-"
+            pattern = (
+                read_stream(click.get_binary_stream("stdin"), "standard input") if stdin else load(source)
+            )
+            start = Start.of(pattern, size, chosen)
+        else:
+            seed = fresh_seed() if seed is None else seed
+            Soup.of(
+                density or 0, seed
+            )  # Refuses what click lets through, such as nan, before a window opens.
+            start = Start(size or (DEFAULT_SIDE, DEFAULT_SIDE), chosen or LIFE, density=density, seed=seed)
+        command(start=start, **others)
+
+    return with_start

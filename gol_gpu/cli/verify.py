@@ -1,0 +1,88 @@
+"""`gol-gpu verify`: this GPU against the reference engine, bit for bit."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import click
+import numpy as np
+from tqdm import tqdm
+
+from gol_gpu.gl import current_gpu
+from gol_gpu.life.cells import Grid
+from gol_gpu.life.stepping import step
+from gol_gpu.world import World
+
+_RULES = ("B3/S23", "B36/S23", "B3678/S34678", "B1357/S02468", "B0123478/S01234678", "B03/S23")
+# Less than a block, whole blocks, cut blocks on either axis or both, and past the small-board path.
+_SIZES = ((1, 1), (2, 3), (5, 37), (16, 8), (64, 64), (300, 300), (1021, 1019), (1024, 775), (1031, 768))
+# Every length of pass, alone and together.
+_STEPS = (1, 3, 8, 21)
+
+Comparison = tuple[str, Grid, Grid]
+"""What was done, what the GPU has, and what it should have."""
+
+
+def _soups(rule: str) -> Iterator[Comparison]:
+    for width, height in _SIZES:
+        with World(width, height, rule) as gpu, World(width, height, rule, "numpy") as reference:
+            worlds, name = (gpu, reference), f"{width}x{height}"
+            for world in worlds:
+                world.randomize(0.4, seed=width)
+            yield f"{name}, random fill", gpu.read(), reference.read()
+            for generations in _STEPS:
+                patch = np.random.default_rng(generations).integers(0, 2, (min(height, 19), min(width, 23)))
+                for world in worlds:
+                    world.write(patch, -7, -5)
+                    world.stamp(patch, width // 2, -generations)
+                    world.step(generations)
+                yield f"{name}, generation {gpu.generation}", gpu.read(), reference.read()
+            if gpu.population != reference.population:
+                raise _Mismatch(f"{name}: population {gpu.population}, but should be {reference.population}")
+
+
+def _large_board(software: bool) -> Iterator[Comparison]:
+    """Check a board that takes several draws a pass. It repeats one tile, so the reference need not."""
+    tile = np.random.default_rng(1).integers(0, 2, (487, 509), np.uint8)
+    repeats = 9 if software else 35
+    with World(tile.shape[1] * repeats, tile.shape[0] * repeats) as world:
+        for y in range(0, world.height, len(tile)):
+            world.write(np.tile(tile, repeats), 0, y)
+        world.step(sum(_STEPS))
+        expected = np.tile(step(tile, generations=sum(_STEPS)), repeats)
+        for y in range(0, world.height, len(tile)):
+            yield f"{world.width}x{world.height}, from row {y}", world.read(0, y, height=len(tile)), expected
+
+
+class _Mismatch(Exception):
+    pass
+
+
+def _compare(comparisons: Iterator[Comparison]) -> int:
+    count = 0
+    for what, actual, expected in tqdm(comparisons, unit=" boards", leave=False, disable=None):
+        if len(wrong := np.argwhere(actual != expected)):
+            raise _Mismatch(f"{what}: {len(wrong)} cells differ, the first at {wrong[0, 1]}, {wrong[0, 0]}")
+        count += 1
+    return count
+
+
+@click.command()
+def verify() -> None:
+    """Check this GPU against the reference engine, bit for bit."""
+    gpu = current_gpu()
+    click.echo(f"Device: {gpu.description}")
+    checks = {rule: partial(_soups, rule) for rule in _RULES}
+    checks["B3/S23, large board"] = partial(_large_board, gpu.software)
+    failures = 0
+    for name, comparisons in checks.items():
+        try:
+            click.echo(f"ok      {name}: {_compare(comparisons())} comparisons")
+        except _Mismatch as mismatch:
+            click.echo(f"FAILED  {name}: {mismatch}")
+            failures += 1
+    if failures:
+        raise click.ClickException(
+            f"{failures} of {len(checks)} checks differ from the reference; "
+            "update the graphics driver, or use --engine numpy"
+        )
+    click.echo("Every board matches the reference engine.")

@@ -1,0 +1,1 @@
+"""Draw a board into any framebuffer."""

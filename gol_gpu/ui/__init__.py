@@ -1,0 +1,1 @@
+"""The window: input, panels and the frame loop."""

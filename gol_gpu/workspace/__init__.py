@@ -1,0 +1,1 @@
+"""What a person is doing with a board, without a window."""
