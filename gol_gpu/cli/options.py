@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -72,9 +73,7 @@ def board_options(command: Command) -> Command:
         size = size and board_size(*size)
         if source is not None:
             stdin = source == "-"
-            pattern = (
-                read_stream(click.get_binary_stream("stdin"), "standard input") if stdin else load(source)
-            )
+            pattern = read_stream(sys.stdin.buffer, "standard input") if stdin else load(source)
             start = Start.of(pattern, size, chosen)
         else:
             seed = fresh_seed() if seed is None else seed

@@ -22,11 +22,12 @@ MAX_BYTES = 256 << 20
 _WRAPPING = re.compile(r"\[/?code(?:=\w*)?\]|`+(?:\w+$)?|^(?: *>)+", re.IGNORECASE | re.MULTILINE)
 _WRAPPED = re.compile(r"^(?! *#).*[\[`>].*", re.MULTILINE)
 _SPACES = {"\r\n": "\n", "\r": "\n", "\t": " ", "\xa0": " ", "\u200b": "", "\ufeff": "", "\x1a": ""}
+_ONLY_RLE = "only RLE can be read, so save it as RLE in Golly"
 _OTHER_CONTENT = {
     r"<(?:!doctype|html|head|body|\?xml)": "this is a web page (HTML), not a pattern; save the raw file",
-    r"#Life 1\.0": "this is a Life 1.05 or 1.06 file; only RLE can be read, so save it as RLE in Golly",
-    r"\[M2\]": "this is a macrocell file; only RLE can be read, so save it as RLE in Golly",
-    r"!|[.O*]+ *\n *[.O*]": "this is a plaintext (.cells) file; only RLE can be read, so save it as RLE in Golly",
+    r"#Life 1\.0": f"this is a Life 1.05 or 1.06 file; {_ONLY_RLE}",
+    r"\[M2\]": f"this is a macrocell file; {_ONLY_RLE}",
+    r"!|[.O*]+ *\n *[.O*]": f"this is a plaintext (.cells) file; {_ONLY_RLE}",
     r"\Z": "it is empty",
 }
 

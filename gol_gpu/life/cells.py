@@ -52,7 +52,7 @@ def as_grid(cells: ArrayLike) -> Grid:
         raise BoardError("cells must be a 2-D array, with rows of one length") from None
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise BoardError(f"cells must be a 2-D array of numbers, not {array.ndim}-D of {array.dtype}")
-    return (array != 0).view(np.uint8)
+    return array.astype(bool).view(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +154,14 @@ class Cells:
         grid = np.zeros((self.height, self.width), np.uint8)
         for p in self.pieces:
             grid[p.y : p.y + p.height, p.x : p.x + p.width] |= p.grid()
+        return grid
+
+    def reduced(self, side: int) -> Grid:
+        """Return a grid with an entry for each square of `side` cells: 1 if any of them is alive."""
+        grid = np.zeros((-(-self.height // side), -(-self.width // side)), np.uint8)
+        for piece in self.pieces:
+            y, x = np.nonzero(piece.grid())
+            grid[(y + piece.y) // side, (x + piece.x) // side] = 1
         return grid
 
     def turned(self, transpose: bool = False, flip_x: bool = False, flip_y: bool = False) -> Cells:

@@ -42,7 +42,8 @@ def _key(text: str) -> str:
     return "".join(text.lower().split()).replace("&", "and")
 
 
-_BY_NAME = {_key(name): rule for name, rule in NAMED_RULES.items()} | dict.fromkeys(("conway", "conwaylife", "conway'slife"), "B3/S23")
+_BY_NAME = {_key(name): rule for name, rule in NAMED_RULES.items()}
+_BY_NAME |= dict.fromkeys(("conway", "conwaylife", "conway'slife"), "B3/S23")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from gol_gpu.render.themes import Theme
 from gol_gpu.workspace.camera import Camera
 
 # The sizes of a cell, in pixels of an unscaled display, between which the grid fades in.
-_GRID_FADE = 4.0, 12.0
+_GRID_FADE = 5.0, 13.0
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,18 @@ class Camera:
     def nearest_copy(self, point: glm.dvec2) -> glm.dvec2:
         """Return the copy of a board point that is nearest to the middle of the stage."""
         board = glm.dvec2(*self.board)
-        return point + glm.round((self.point_at(self.stage_middle) - point) / board) * board
+        laps = (self.point_at(self.stage_middle) - point) / board
+        return point + glm.dvec2(round(laps.x), round(laps.y)) * board
+
+    def change_board(self, board: tuple[int, int]) -> None:
+        """Follow a resize about the middle of the board: keep the same cells in view, if any are left."""
+        old, new = (glm.dvec2(width // 2, height // 2) for width, height in (self.board, board))
+        self.centre += new - self.nearest_copy(old)
+        self.board = board
+        seen = self.point_at(self.stage_middle)
+        self.zoom(1)
+        if self._goal_scale > self.scale or not (0 <= seen.x <= board[0] and 0 <= seen.y <= board[1]):
+            self.look_at(glm.dvec2(*board) / 2)
 
     def pan(self, pixels: glm.dvec2) -> None:
         """Move the board with the pointer."""

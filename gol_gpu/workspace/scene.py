@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 
 from gol_gpu.formats import library
 from gol_gpu.life.cells import Cells, Rect
@@ -20,7 +21,7 @@ _PAIRS = [
     ("figure-eight", -29, 19),
     ("tumbler", -51, 22),
     ("beacon", -20, -38),
-    ("beehive", -68, 26),
+    ("beehive", -66, -28),
 ]
 _MIDDLE = [("pulsar", -6, -32), ("blinker", -1, -12)]
 # Convoys fly west along the bottom of the display, one ship after another.
@@ -31,8 +32,11 @@ _NEAREST_SEED, _SEED_COUNT = 420, 700
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
+@cache
 def _cells(name: str) -> Cells:
-    return library.entries()[name].pattern._cells
+    # A gun comes with its stream already under way.
+    entry = library.entries()[name]
+    return entry.pattern.evolve(150 if entry.kind == "guns" else 0)._cells
 
 
 def _layout() -> Iterator[tuple[Cells, int, int]]:

@@ -1,0 +1,132 @@
+"""One frame of the whole interface, drawn into any framebuffer."""
+
+import moderngl
+from imgui_bundle import imgui, implot
+
+from gol_gpu.gl import Gpu
+from gol_gpu.life.cells import Rect
+from gol_gpu.ui import side_panel, style, time_bar, toolbar
+from gol_gpu.ui.dialogs import Dialogs
+from gol_gpu.ui.keyboard import any_key_held, handle_keys
+from gol_gpu.ui.minimap import Minimap
+from gol_gpu.ui.notices import show_notice
+from gol_gpu.ui.pointer import Pointer
+from gol_gpu.ui.stage import Stage
+from gol_gpu.ui.style import px
+from gol_gpu.ui.thumbnails import Thumbnails
+from gol_gpu.ui.widgets import MARGIN, theme_of
+from gol_gpu.workspace.workspace import Workspace
+
+# The panels need this much room, and shrink on a smaller screen.
+_LEAST_ROOM = 1024, 560
+# On a screen taller than this they grow, even if the system asks for no scaling.
+_TALL_SCREEN = 1300
+
+
+def create_imgui() -> None:
+    """Set ImGui up for the current OpenGL context."""
+    imgui.create_context()
+    implot.create_context()
+    imgui.get_io().set_ini_filename("")
+    style.load_fonts()
+    imgui.backends.opengl3_init("#version 330 core")
+
+
+class Interface:
+    def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
+        self._workspace, self._gpu = workspace, gpu
+        self._pointer, self._stage, self._thumbnails = (
+            Pointer(workspace),
+            Stage(workspace, gpu),
+            Thumbnails(gpu),
+        )
+        self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
+        self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace)
+        self._minimap = Minimap(workspace, gpu)
+        self._styled: tuple[object, ...] = ()
+        self._opening_view: tuple[object, ...] | None = None
+        self._frames_to_settle = 0
+
+    @property
+    def restless(self) -> bool:
+        """Whether more frames are needed though no event comes."""
+        queued = len(imgui.get_current_context().input_events_queue) > 0
+        return queued or self._frames_to_settle > 0 or any_key_held() or imgui.is_any_mouse_down()
+
+    def frame(
+        self,
+        into: moderngl.Framebuffer,
+        content_scale: float,
+        seconds: float,
+        budget: float,
+        pointer_trail: list[tuple[int, int]],
+    ) -> None:
+        """Take the input, let `seconds` pass with `budget` seconds for the simulation, and draw."""
+        workspace = self._workspace
+        self._fit_screen(content_scale)
+        self._thumbnails.trim()
+        imgui.backends.opengl3_new_frame()
+        imgui.new_frame()
+        # ImGui sizes a panel from the frame before, so any change needs a few more frames to show.
+        stirred = workspace.restless or len(imgui.get_current_context().input_events_trail) > 0
+        self._frames_to_settle = 3 if stirred else self._frames_to_settle - 1
+
+        handle_keys(workspace)
+        self._pointer.handle(pointer_trail)
+        workspace.update(seconds, budget)
+        self._panels()
+        self._stage.draw(into, self._pointer.cell)
+        imgui.render()
+        into.use()
+        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+
+    def _fit_screen(self, content_scale: float) -> None:
+        workspace, camera, io = self._workspace, self._workspace.camera, imgui.get_io()
+        size, ratio = io.display_size, io.display_framebuffer_scale.x
+        scale = max(
+            content_scale / ratio, round(4 * size.y / _TALL_SCREEN) / 4 if size.y > _TALL_SCREEN else 0
+        )
+        scale = min(scale, size.x / _LEAST_ROOM[0], size.y / _LEAST_ROOM[1])
+        if self._styled != (wanted := (theme_of(workspace), scale)):
+            style.apply(*wanted)
+            self._styled = wanted
+
+        untouched = self._opening_view in (None, self._view())
+        screen = round(size.x * ratio), round(size.y * io.display_framebuffer_scale.y)
+        resized = self._opening_view is None or (camera.screen, camera.display_scale) != (
+            screen,
+            content_scale,
+        )
+        camera.screen, camera.display_scale = screen, content_scale
+        camera.stage = Rect(*(round(ratio * length) for length in self._free_area()))
+        # A window gets its real size, such as the full screen, only some frames after it opens.
+        if resized and untouched:
+            workspace.show_opening_view()
+            self._opening_view = self._view()
+
+    def _view(self) -> tuple[object, ...]:
+        camera = self._workspace.camera
+        return camera.scale, *camera.centre, self._workspace.timeline.in_effect
+
+    def _free_area(self) -> tuple[float, float, float, float]:
+        """Return x, y, width and height of what the toolbar, the side panel and the bottom bar leave."""
+        size = imgui.get_io().display_size
+        if not self._workspace.panels_shown:
+            return 0, 0, size.x, size.y
+        top = px(MARGIN + toolbar.HEIGHT)
+        return 0, top, size.x - px(MARGIN + side_panel.WIDTH), size.y - top - px(MARGIN + time_bar.HEIGHT)
+
+    def _panels(self) -> None:
+        workspace, io = self._workspace, imgui.get_io()
+        width = self._free_area()[2]
+        bottom = io.display_size.y - px(2 * MARGIN + time_bar.HEIGHT)
+        # With the panels hidden, the toolbar waits for the pointer to come to the top.
+        if workspace.panels_shown or 0 <= io.mouse_pos.y < px(2 * MARGIN + toolbar.HEIGHT):
+            toolbar.show_toolbar(workspace, width / 2)
+        toolbar.show_tool_options(workspace, width / 2)
+        if workspace.panels_shown:
+            self._side_panel.show(io.display_size.x - px(MARGIN), px(MARGIN), bottom)
+            self._minimap.show(px(MARGIN), bottom)
+        self._time_bar.show()
+        show_notice(workspace, width / 2, bottom, width)
+        self._dialogs.show()

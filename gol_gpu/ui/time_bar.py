@@ -1,0 +1,162 @@
+"""The bar along the bottom: the counters, the speed, and the population graph that scrubs time."""
+
+import math
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui, implot
+
+from gol_gpu.render.themes import Theme
+from gol_gpu.ui.style import FONT_SIZE, packed, px, rgba
+from gol_gpu.ui.widgets import (
+    MARGIN,
+    key_names,
+    label,
+    panel,
+    short_number,
+    slider,
+    strong,
+    theme_of,
+    tooltip,
+)
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.pace import Throttle
+from gol_gpu.workspace.settings import TOP_SPEED
+from gol_gpu.workspace.workspace import Workspace
+
+HEIGHT = 72
+_COUNTER_WIDTH, _SLIDER_WIDTH = 104, 150
+# A young run fills the graph from the left, so that its first steps are not stretched across it.
+_LEAST_SPAN = 50
+
+
+def _counter(name: str, value: str, exact: str) -> None:
+    imgui.begin_group()
+    strong(name.upper(), 12, muted=True)
+    imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(3))
+    strong(value, 22)
+    imgui.end_group()
+    tooltip(exact)
+    imgui.same_line(0, 0)
+    imgui.dummy((max(px(8), px(_COUNTER_WIDTH) - imgui.get_item_rect_size().x), 0))
+
+
+def _counters(workspace: Workspace) -> None:
+    playback, generation = workspace.playback, workspace.world.generation
+    rate = playback.achieved_speed
+    if rate is None:
+        speed = "…" if playback.playing else "paused"
+    else:
+        speed = (
+            f"{rate:.1f} /s"
+            if rate < 9.95
+            else f"{short_number(float(f'{rate:.3g}') if rate > 999 else rate)} /s"
+        )
+    _counter("Generation", short_number(generation), f"Generation {generation:,}")
+    imgui.same_line(0, 0)
+    _counter("Population", short_number(playback.population), f"{playback.population:,} live cells")
+    imgui.same_line(0, 0)
+    _counter("Speed", speed, "Generations a second achieved")
+
+
+def _speed_slider(workspace: Workspace) -> None:
+    settings = workspace.settings
+    imgui.begin_group()
+    strong("TARGET SPEED", 12, muted=True)
+    imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(3))
+    shown = "as fast as it goes" if settings.speed >= TOP_SPEED else f"{settings.speed:,.0f} a second"
+    exponent = slider("speed", math.log10(settings.speed), 0, math.log10(TOP_SPEED), shown, px(_SLIDER_WIDTH))
+    if exponent is not None:
+        settings.speed = round(float(f"{10**exponent:.2g}"))
+    tooltip("Generations a second", f"{key_names(ACTIONS['faster'])}, {key_names(ACTIONS['slower'])}")
+    imgui.end_group()
+
+
+class TimeBar:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._curve = np.zeros((2, 0))
+        self._gathering = Throttle(0.05)
+        self._colours: dict[Theme, int] = {}
+        self._scrubbed: int | None = None
+
+    def show(self) -> None:
+        workspace, screen = self._workspace, imgui.get_io().display_size
+        at = px(MARGIN), screen.y - px(MARGIN)
+        if not workspace.panels_shown:
+            with panel("counters", at, (0, 1), padding=(16, 10)):
+                _counters(workspace)
+            return
+        with panel("time", at, (0, 1), (screen.x - 2 * px(MARGIN), px(HEIGHT)), padding=(16, 6)):
+            imgui.set_cursor_pos_y(px(14))
+            imgui.begin_group()
+            _counters(workspace)
+            imgui.same_line(0, 0)
+            _speed_slider(workspace)
+            imgui.end_group()
+            imgui.set_cursor_pos((px(16 + 18) + imgui.get_item_rect_size().x, px(6)))
+            self._graph()
+
+    def _graph(self) -> None:
+        workspace, timeline, theme = self._workspace, self._workspace.timeline, theme_of(self._workspace)
+        # Generations count from the start of the run here, since doubles cannot hold every generation.
+        if self._gathering.ready or not workspace.restless:
+            with self._gathering.working():
+                samples = [
+                    (generation - timeline.start, count) for generation, count in timeline.populations()
+                ]
+                self._curve = np.array(samples, np.float64).reshape(-1, 2).T.copy()
+        generations, populations = self._curve
+        span = max(timeline.end - timeline.start, _LEAST_SPAN)
+
+        implot.push_style_var(implot.StyleVar_.plot_padding, ImVec2(0, 0))
+        implot.push_style_var(implot.StyleVar_.plot_min_size, ImVec2(1, 1))
+        for part in (implot.Col_.frame_bg, implot.Col_.plot_bg, implot.Col_.plot_border):
+            implot.push_style_color(part, rgba(theme.control, 0.45 if part is implot.Col_.plot_bg else 0))
+        implot.push_colormap(self._colormap(theme))
+        corner, size = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
+        if implot.begin_plot(
+            f"##{workspace.settings.theme}", size, implot.Flags_.canvas_only | implot.Flags_.no_inputs
+        ):
+            implot.setup_axes("", "", implot.AxisFlags_.no_decorations, implot.AxisFlags_.no_decorations)
+            implot.setup_axes_limits(0, span, 0, 1.45 * populations.max(initial=1), implot.Cond_.always)
+            implot.plot_shaded("area", generations, populations)
+            implot.plot_line("line", generations, populations)
+            implot.end_plot()
+        implot.pop_colormap()
+        implot.pop_style_color(3)
+        implot.pop_style_var(2)
+        self._scrubber(corner, size, span)
+
+    def _colormap(self, theme: Theme) -> int:
+        if theme not in self._colours:
+            colours = np.array([(*theme.accent, 0.22), (*theme.accent, 1)], np.float32)
+            self._colours[theme] = implot.add_colormap(f"theme {len(self._colours)}", colours)
+        return self._colours[theme]
+
+    def _scrubber(self, corner: ImVec2, size: ImVec2, span: int) -> None:
+        workspace, timeline, theme = self._workspace, self._workspace.timeline, theme_of(self._workspace)
+        imgui.set_cursor_screen_pos(corner)
+        imgui.invisible_button("scrubber", (max(1, size.x), max(1, size.y)))
+        along = min(max((imgui.get_io().mouse_pos.x - corner.x) / max(1, size.x - 1), 0), 1)
+        pointed = min(timeline.start + round(along * span), timeline.end)
+        if imgui.is_item_active() and pointed != self._scrubbed:
+            workspace.playback.go_to(pointed)
+        self._scrubbed = pointed if imgui.is_item_active() else None
+        if imgui.is_item_hovered() and imgui.begin_tooltip():
+            label(f"Generation {pointed:,}")
+            label("Click or drag to go there", muted=True)
+            imgui.end_tooltip()
+
+        canvas = imgui.get_window_draw_list()
+        x = corner.x + size.x * (workspace.playback.goal - timeline.start) / span
+        x = round(min(x, corner.x + size.x))
+        canvas.add_rect_filled((x - px(1), corner.y), (x + px(1), corner.y + size.y), packed(theme.text, 0.9))
+        canvas.add_circle_filled((x, corner.y + size.y - px(1)), px(4), packed(theme.text))
+        caption = f"Population, generations {short_number(timeline.start)} to {short_number(timeline.end)}"
+        if timeline.too_large:
+            caption = f"No room for keyframes: going back replays from generation {timeline.start:,}"
+        elif timeline.forgotten:
+            caption = f"History is full: it reaches back to generation {timeline.start:,}"
+        imgui.push_font(None, FONT_SIZE - 3)
+        canvas.add_text((corner.x + px(8), corner.y + px(3)), packed(theme.muted), caption)
+        imgui.pop_font()

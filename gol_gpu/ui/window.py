@@ -1,0 +1,112 @@
+"""The operating system's window, with its OpenGL context, events and clipboard."""
+
+import ctypes
+import math
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import glfw
+from imgui_bundle import imgui
+from moderngl_window.context.glfw.window import Window as GlfwWindow
+
+from gol_gpu.gl import OPENGL_REMEDY, adopt
+from gol_gpu.life.errors import GraphicsError
+
+_SIZE, _LEAST_SIZE = (1280, 720), (800, 480)
+_NO_DISPLAY = (
+    "there is no display to open a window on ({}); start it from a desktop"
+    + (" with X11 or XWayland" if sys.platform == "linux" else "")
+    + ", or use `gol-gpu run` and `gol-gpu render`, which need none"
+)
+
+
+def _open() -> GlfwWindow:
+    causes: list[str] = []
+    glfw.set_error_callback(lambda code, cause: causes.append(os.fsdecode(cause).strip()))
+    if not glfw.init():
+        raise GraphicsError(_NO_DISPLAY.format("; ".join(causes)))
+    causes.clear()
+    try:
+        return GlfwWindow(title="gol-gpu", size=_SIZE, gl_version=(3, 3), vsync=True, samples=0)
+    except Exception as error:  # ValueError from the window, plain Exception from glcontext
+        cause = causes[0] if causes else error
+        raise GraphicsError(f"no usable OpenGL 3.3 for a window ({cause}); {OPENGL_REMEDY}") from None
+
+
+class Window:
+    def __init__(self) -> None:
+        self._window = _open()
+        self._handle = self._window._window
+        self.gpu = adopt(self._window.ctx)
+        self.screen = self._window.ctx.screen
+        # An empty clipboard, for one, is no reason to print anything.
+        glfw.set_error_callback(lambda code, cause: None)
+        glfw.set_window_size_limits(self._handle, *_LEAST_SIZE, glfw.DONT_CARE, glfw.DONT_CARE)
+        self._window.glfw_window_resize_callback(self._handle, *glfw.get_window_size(self._handle))
+        monitor = glfw.get_primary_monitor()
+        rate = glfw.get_video_mode(monitor).refresh_rate if monitor else 0
+        self.frame_seconds: float = 1 / (rate or 60)
+        self.touched_at = time.perf_counter()
+        self.pointer_trail: list[tuple[int, int]] = []
+        """Every place that the pointer has been, of which ImGui would tell only one a frame."""
+        self.dropped: list[str] = []
+
+        # ImGui handles the input. These replace moderngl-window's handlers, and ImGui chains to them.
+        listeners: dict[Callable[..., Any], Callable[..., None]] = {
+            glfw.set_key_callback: self._touch,
+            glfw.set_char_callback: self._touch,
+            glfw.set_mouse_button_callback: self._touch,
+            glfw.set_scroll_callback: self._touch,
+            glfw.set_cursor_enter_callback: self._touch,
+            glfw.set_window_focus_callback: self._touch,
+            glfw.set_window_refresh_callback: self._touch,
+            glfw.set_framebuffer_size_callback: self._touch,
+            glfw.set_cursor_pos_callback: self._pointer_moved,
+            glfw.set_drop_callback: self._files_dropped,
+        }
+        for install, listener in listeners.items():
+            install(self._handle, listener)
+
+    def connect_imgui(self) -> None:
+        imgui.backends.glfw_init_for_opengl(ctypes.cast(self._handle, ctypes.c_void_p).value or 0, True)
+
+    def _touch(self, *event: object) -> None:
+        self.touched_at = time.perf_counter()
+
+    def _pointer_moved(self, handle: object, x: float, y: float) -> None:
+        self._touch()
+        self.pointer_trail.append((math.floor(x), math.floor(y)))
+
+    def _files_dropped(self, handle: object, paths: list[str]) -> None:
+        self._touch()
+        self.dropped += paths
+
+    @property
+    def closing(self) -> bool:
+        return bool(glfw.window_should_close(self._handle))
+
+    @property
+    def visible(self) -> bool:
+        minimised = glfw.get_window_attrib(self._handle, glfw.ICONIFIED)
+        return not minimised and min(glfw.get_framebuffer_size(self._handle)) > 0
+
+    @property
+    def content_scale(self) -> float:
+        """Framebuffer pixels for each pixel of an unscaled display."""
+        return float(glfw.get_window_content_scale(self._handle)[0])
+
+    def set_fullscreen(self, wanted: bool) -> None:
+        if wanted != self._window.fullscreen and glfw.get_primary_monitor():
+            self._window.fullscreen = wanted
+
+    def take_events(self, wait_seconds: float) -> None:
+        glfw.wait_events_timeout(wait_seconds) if wait_seconds > 0 else glfw.poll_events()
+
+    def present(self) -> None:
+        glfw.swap_buffers(self._handle)
+
+    def close(self) -> None:
+        self._window.destroy()

@@ -1,0 +1,173 @@
+"""Everything a person can ask for by key or button, declared once.
+
+The keyboard, the buttons, the help sheet and the table in docs/controls.md all follow this table.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pyglm import glm
+
+from gol_gpu.workspace.settings import TOP_SPEED
+from gol_gpu.workspace.tools import Tool, Turn
+from gol_gpu.workspace.workspace import Dialog, Workspace
+
+Effect = Callable[[Workspace], None]
+
+_SPEEDS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)] + [TOP_SPEED]
+_ZOOM_STEP = 2**0.5
+_PAN_PIXELS_A_SECOND = 900
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    label: str
+    keys: tuple[str, ...]
+    effect: Effect
+    possible: Callable[[Workspace], object] = lambda workspace: True
+    when_held: Literal["once", "repeats", "every frame"] = "once"
+
+    def run(self, workspace: Workspace) -> None:
+        if self.possible(workspace):
+            with workspace.reporting():
+                self.effect(workspace)
+
+
+def _faster(w: Workspace) -> None:
+    w.settings.speed = next((speed for speed in _SPEEDS if speed > w.settings.speed), TOP_SPEED)
+
+
+def _slower(w: Workspace) -> None:
+    w.settings.speed = next((speed for speed in reversed(_SPEEDS) if speed < w.settings.speed), 1)
+
+
+def _switch_theme(w: Workspace) -> None:
+    w.settings.theme = "light" if w.settings.theme == "dark" else "dark"
+
+
+def _flip(owner: Callable[[Workspace], object], flag: str) -> Effect:
+    return lambda w: setattr(owner(w), flag, not getattr(owner(w), flag))
+
+
+def _show(dialog: Dialog) -> Effect:
+    return lambda w: setattr(w, "dialog", None if w.dialog is dialog else dialog)
+
+
+def _use(tool: Tool) -> Effect:
+    return lambda w: w.tools.choose(Tool.DRAW if w.tools.tool is tool else tool)
+
+
+def _pan(name: str, key: str, x: int, y: int) -> Action:
+    def pan(w: Workspace) -> None:
+        pixels = _PAN_PIXELS_A_SECOND * w.camera.display_scale * min(max(w.frame_seconds, 1 / 240), 0.1)
+        w.camera.pan(glm.dvec2(-x, -y) * pixels)
+
+    return Action(f"pan_{name}", f"Pan {name}", (key,), pan, when_held="every frame")
+
+
+def _step(name: str, label: str, key: str, generations: int) -> Action:
+    def possible(w: Workspace) -> bool:
+        return generations > 0 or _has_past(w)
+
+    return Action(name, label, (key,), lambda w: w.playback.step(generations), possible, "repeats")
+
+
+def _turn(label: str, keys: tuple[str, ...], turn: Turn) -> Action:
+    def possible(w: Workspace) -> object:
+        return w.tools.brush or w.tools.selection
+
+    return Action(f"turn_{turn.name.lower()}", label, keys, lambda w: w.tools.turn(turn), possible)
+
+
+def _has_past(w: Workspace) -> bool:
+    return w.playback.goal > w.timeline.start
+
+
+def _has_selection(w: Workspace) -> object:
+    return w.tools.selection
+
+
+GROUPS = {
+    "Time": [
+        Action("play", "Play or pause", ("Space", "Enter"), lambda w: w.playback.toggle()),
+        _step("step", "One generation forward", "Right", 1),
+        _step("step_back", "One generation back", "Left", -1),
+        _step("leap", "Ten forward", "Shift+Right", 10),
+        _step("leap_back", "Ten back", "Shift+Left", -10),
+        Action("rewind", "Back to the start", ("Ctrl+R",), lambda w: w.playback.go_to(0), _has_past),
+        Action("faster", "Faster", ("+", "="), _faster),
+        Action("slower", "Slower", ("-",), _slower),
+    ],
+    "Board": [
+        Action(
+            "undo", "Undo", ("Ctrl+Z",), lambda w: w.playback.undo(), lambda w: w.timeline.undoable, "repeats"
+        ),
+        Action(
+            "redo",
+            "Redo",
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            lambda w: w.playback.redo(),
+            lambda w: w.timeline.redoable,
+            "repeats",
+        ),
+        Action("randomize", "Random board", ("R",), Workspace.randomize),
+        Action("clear", "Clear the board", ("C",), Workspace.clear),
+        Action("open", "Open a file", ("Ctrl+O",), _show(Dialog.OPEN)),
+        Action("save", "Save the board", ("Ctrl+S",), _show(Dialog.SAVE)),
+    ],
+    "Tools": [
+        Action("draw", "Draw", ("1",), _use(Tool.DRAW)),
+        Action("stamp", "Stamp", ("2",), _use(Tool.STAMP)),
+        Action("select", "Select", ("3",), _use(Tool.SELECT)),
+        Action("move", "Move the view", ("4",), _use(Tool.MOVE)),
+        Action("escape", "Cancel, or leave fullscreen", ("Esc",), Workspace.escape),
+    ],
+    "Brush and selection": [
+        _turn("Rotate left", ("Q", "<"), Turn.LEFT),
+        _turn("Rotate right", ("E", ">"), Turn.RIGHT),
+        _turn("Flip left to right", ("X",), Turn.FLIP_X),
+        _turn("Flip top to bottom", ("Y",), Turn.FLIP_Y),
+        Action("select_all", "Select all", ("Ctrl+A",), lambda w: w.tools.select_all()),
+        Action("cut", "Cut", ("Ctrl+X",), Workspace.cut, _has_selection),
+        Action("copy", "Copy as RLE", ("Ctrl+C",), Workspace.copy, _has_selection),
+        Action("paste", "Paste as the brush", ("Ctrl+V",), Workspace.paste),
+        Action("delete", "Delete", ("Delete", "Backspace"), lambda w: w.tools.delete(), _has_selection),
+        Action(
+            "fill",
+            "Fill at random",
+            ("Shift+R",),
+            lambda w: w.tools.fill(w.settings.density / 100),
+            _has_selection,
+        ),
+    ],
+    "View": [
+        Action("zoom_in", "Zoom in", ("]",), lambda w: w.camera.zoom(_ZOOM_STEP)),
+        Action("zoom_out", "Zoom out", ("[",), lambda w: w.camera.zoom(1 / _ZOOM_STEP)),
+        Action("fit", "Fit the live cells", ("F",), Workspace.fit),
+        Action("whole_board", "Show the whole board", ("Shift+F",), Workspace.show_whole_board),
+        _pan("up", "W", 0, -1),
+        _pan("left", "A", -1, 0),
+        _pan("down", "S", 0, 1),
+        _pan("right", "D", 1, 0),
+        Action("theme", "Light or dark", ("T",), _switch_theme),
+        Action("heat", "Plain or heat colours", ("V",), _flip(lambda w: w.settings, "heat")),
+        Action("minimap", "Minimap", ("M",), _flip(lambda w: w.settings, "minimap")),
+    ],
+    "Window": [
+        Action("help", "Keys and mouse", ("H", "?"), _show(Dialog.HELP)),
+        Action("rules", "The rules of Life", ("L",), _show(Dialog.RULES)),
+        Action("panels", "Hide or show the panels", ("Tab",), _flip(lambda w: w, "panels_shown")),
+        Action("fullscreen", "Fullscreen", ("F11",), _flip(lambda w: w, "fullscreen")),
+        Action("quit", "Quit", ("Ctrl+Q",), lambda w: setattr(w, "quitting", True)),
+    ],
+}
+
+ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
+
+MOUSE = {
+    "Use the current tool": "Left button",
+    "Pan": "Right or middle drag",
+    "Zoom about the pointer": "Wheel",
+}

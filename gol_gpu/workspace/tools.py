@@ -1,0 +1,197 @@
+"""What the left button does, and the brush and selection that it works with.
+
+Cells here are not wrapped: a stroke or a selection simply runs on across the seam.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import pairwise
+
+import numpy as np
+
+from gol_gpu.engine.soup import Soup, fresh_seed
+from gol_gpu.formats import library, rle
+from gol_gpu.life.cells import Cells, Rect, pieces_of_grid
+from gol_gpu.life.errors import BoardError, PatternError
+from gol_gpu.life.pattern import Pattern
+from gol_gpu.workspace import edits
+from gol_gpu.world import World
+
+Cell = tuple[int, int]
+
+# Some 10 MB of RLE, which clipboards still take.
+MAX_COPIED_CELLS = 5_000_000
+
+
+class Tool(Enum):
+    DRAW = "draw"
+    STAMP = "stamp"
+    SELECT = "select"
+    MOVE = "move"
+
+
+class Turn(Enum):
+    """Transpose, flip x, flip y."""
+
+    LEFT = True, False, True
+    RIGHT = True, True, False
+    FLIP_X = False, True, False
+    FLIP_Y = False, False, True
+
+
+@dataclass(frozen=True)
+class Brush:
+    cells: Cells
+    name: str
+    key: str | None = None
+    """Its name in the library, if it is from there."""
+
+    def rect_at(self, cell: Cell) -> Rect:
+        """Return where the brush lands when it is centred on a cell."""
+        width, height = self.cells.width, self.cells.height
+        return Rect(cell[0] - width // 2, cell[1] - height // 2, width, height)
+
+
+class Tools:
+    def __init__(self, world: World, record: Callable[[edits.Edit, bool], None]) -> None:
+        self._world, self._record = world, record
+        self.tool = Tool.DRAW
+        self.selection: Rect | None = None
+        self._brush = self._library_brush("glider")
+        self._pressed: Cell | None = None
+        self._alive = self._moved = False
+
+    @property
+    def brush(self) -> Brush | None:
+        return self._brush if self.tool is Tool.STAMP else None
+
+    def choose(self, tool: Tool) -> None:
+        self.tool, self._pressed = tool, None
+        if tool in (Tool.DRAW, Tool.STAMP):
+            self.selection = None
+
+    def pick(self, key: str) -> None:
+        """Take a library pattern as the brush, or put it down if it is the brush already."""
+        if self.brush and self.brush.key == key:
+            self.choose(Tool.DRAW)
+        else:
+            self._take(self._library_brush(key))
+
+    def take_pattern(self, pattern: Pattern) -> None:
+        if not pattern.population:
+            raise PatternError("the pattern has no live cells")
+        self._take(Brush(pattern._cells, pattern.name or "Pasted pattern"))
+
+    def press(self, cell: Cell) -> None:
+        self._pressed, self._moved = cell, False
+        if self.tool is Tool.DRAW:
+            self._alive = not self._world.read(*cell, 1, 1)[0, 0]
+            self._draw_through([cell, cell], joined=False)
+        elif self.tool is Tool.STAMP:
+            rect = self._brush.rect_at(cell)
+            self._check_fits(rect.width, rect.height)
+            self._record(edits.draw("stamp", self._brush.cells, rect.x, rect.y), False)
+        elif self.tool is Tool.SELECT:
+            self.selection = None
+
+    def drag(self, *path: Cell) -> None:
+        """Move the pressed pointer through these cells."""
+        if self._pressed is None or (set(path) == {self._pressed} and not self._moved):
+            return
+        cell = path[-1]
+        if self.tool is Tool.DRAW:
+            self._draw_through([self._pressed, *path], joined=True)
+            self._pressed = cell
+        elif self.tool is Tool.SELECT:
+            self._moved = True
+            (x, width), (y, height) = map(
+                _stretch, self._pressed, cell, (self._world.width, self._world.height)
+            )
+            self.selection = Rect(x, y, width, height)
+
+    def release(self) -> None:
+        self._pressed = None
+
+    def select_all(self) -> None:
+        self.choose(Tool.SELECT)
+        self.selection = Rect(0, 0, self._world.width, self._world.height)
+
+    def turn(self, turn: Turn) -> None:
+        """Rotate or flip the brush or, without one, the selected cells about their middle."""
+        if self.brush:
+            self._brush = replace(self._brush, cells=self._brush.cells.turned(*turn.value))
+        elif old := self.selection:
+            transpose, flip_x, flip_y = turn.value
+            width, height = (old.height, old.width) if transpose else (old.width, old.height)
+            self._check_fits(width, height)
+            # Rounding towards zero brings four quarter turns back to the same place.
+            new = Rect(
+                old.x + int((old.width - width) / 2), old.y + int((old.height - height) / 2), width, height
+            )
+            cells = self._selected(old)
+            dx, dy = cells.origin[::-1] if transpose else cells.origin
+            cells = cells.turned(*turn.value)
+            x = new.x + (width - dx - cells.width if flip_x else dx)
+            y = new.y + (height - dy - cells.height if flip_y else dy)
+            label = "rotation" if transpose else "flip"
+            self._record(edits.together(label, edits.fill(label, old), edits.draw(label, cells, x, y)), False)
+            self.selection = new
+
+    def delete(self, label: str = "deletion") -> None:
+        if self.selection:
+            self._record(edits.fill(label, self.selection), False)
+
+    def fill(self, density: float) -> None:
+        if self.selection:
+            self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), False)
+
+    def selection_as_rle(self) -> str:
+        cells = self._selected(self.selection) if self.selection else Cells()
+        if not cells.population:
+            raise BoardError("the selection has no live cells")
+        if cells.population > MAX_COPIED_CELLS:
+            raise BoardError(
+                f"the selection has {cells.population:,} live cells and the clipboard's limit is "
+                f"{MAX_COPIED_CELLS:,}; select less, or save the board"
+            )
+        return b"".join(rle.write(Pattern(cells, rule=self._world.rule))).decode()
+
+    def _selected(self, rect: Rect) -> Cells:
+        """Return the live cells of a rectangle; their origin is from its top left."""
+        return Cells(
+            piece
+            for tile in Rect(0, 0, rect.width, rect.height).tiles()
+            for grid in [self._world.read(rect.x + tile.x, rect.y + tile.y, tile.width, tile.height)]
+            for piece in pieces_of_grid(grid, tile.x, tile.y)
+        )
+
+    def _draw_through(self, path: list[Cell], joined: bool) -> None:
+        lines = [np.linspace(a, b, max(abs(b[0] - a[0]), abs(b[1] - a[1])) + 1) for a, b in pairwise(path)]
+        points = np.rint(np.concatenate(lines)).astype(np.int64)
+        x, y = np.unique(points % (self._world.width, self._world.height), axis=0).T
+        cells = Cells.at(x, y)
+        self._record(edits.draw("drawing", cells, *cells.origin, alive=self._alive), joined)
+
+    def _take(self, brush: Brush) -> None:
+        self._check_fits(brush.cells.width, brush.cells.height)
+        self._brush = brush
+        self.choose(Tool.STAMP)
+
+    def _check_fits(self, width: int, height: int) -> None:
+        if width > self._world.width or height > self._world.height:
+            raise BoardError(
+                f"{width}x{height} cells do not fit the {self._world.width}x{self._world.height} board; "
+                "make the board larger first"
+            )
+
+    @staticmethod
+    def _library_brush(key: str) -> Brush:
+        pattern = library.entries()[key].pattern
+        return Brush(pattern._cells, pattern.name, key)
+
+
+def _stretch(anchor: int, end: int, most: int) -> tuple[int, int]:
+    """Return the start and length of the cells from `anchor` to `end`, but no more than `most`."""
+    length = min(abs(end - anchor) + 1, most)
+    return anchor if end >= anchor else anchor - length + 1, length

@@ -1,0 +1,192 @@
+"""`Workspace`: a board and all that a person is doing with it. Views read it each frame."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from gol_gpu.engine.soup import fresh_seed
+from gol_gpu.formats.reading import load, parse
+from gol_gpu.life.cells import Rect
+from gol_gpu.life.errors import GolError
+from gol_gpu.life.limits import board_size
+from gol_gpu.life.rule import Rule
+from gol_gpu.workspace import edits
+from gol_gpu.workspace.bounds import live_bounds
+from gol_gpu.workspace.camera import Camera
+from gol_gpu.workspace.playback import Playback
+from gol_gpu.workspace.scene import DISPLAY
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.timeline import Timeline
+from gol_gpu.workspace.tools import Tool, Tools
+from gol_gpu.world import World
+
+# Cells of room around a fitted pattern.
+_FIT_MARGIN = 12
+
+
+class Dialog(Enum):
+    HELP = "Keys and mouse"
+    RULES = "The rules of Life"
+    OPEN = "Open a pattern"
+    SAVE = "Save the board"
+
+
+@dataclass
+class Message:
+    text: str
+    is_error: bool
+    seconds_left: float
+
+
+@dataclass
+class Clipboard:
+    get: Callable[[], str]
+    set: Callable[[str], None]
+
+
+class Workspace:
+    def __init__(self, start: Start, settings: Settings, clipboard: Clipboard) -> None:
+        self.settings, self._clipboard = settings, clipboard
+        self.message: Message | None = None
+        self.dialog: Dialog | None = None
+        self.panels_shown, self.fullscreen, self.quitting = True, False, False
+        self.path: Path | None = None
+        """Where the board was last saved."""
+        self.frame_seconds = 0.0
+        self.world = World(*start.size)
+        self.timeline = Timeline(self.world, edits.restart("start", start))
+        self.playback = Playback(self.timeline, settings, self.tell)
+        self.tools = Tools(self.world, self.edit)
+        self.camera = Camera(start.size, (1280, 720))
+        self._start = start
+
+    @property
+    def restless(self) -> bool:
+        """Whether the picture changes even if nobody touches anything."""
+        return self.playback.playing or self.playback.progress is not None or self.camera.moving
+
+    def update(self, seconds: float, budget: float) -> None:
+        """Let `seconds` pass, working for about `budget` seconds at most."""
+        self.frame_seconds = seconds
+        self.age_message(seconds)
+        with self.reporting():
+            try:
+                self.playback.update(seconds, budget)
+            except GolError:
+                self.playback.pause()
+                self.playback.halt()
+                raise
+        self._follow_size()
+        self.camera.advance(seconds)
+
+    def age_message(self, seconds: float) -> None:
+        if self.message:
+            self.message.seconds_left -= seconds
+            self.message = self.message if self.message.seconds_left > 0 else None
+
+    def tell(self, text: str, is_error: bool = False) -> None:
+        self.message = Message(text, is_error, 3 + len(text) / (10 if is_error else 16))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn a refusal into a message."""
+        try:
+            yield
+        except GolError as error:
+            self.tell(str(error), is_error=True)
+
+    def edit(self, edit: edits.Edit, joined: bool = False) -> None:
+        self.playback.halt()
+        self.timeline.record(edit, joined)
+        self._follow_size()
+
+    def clear(self) -> None:
+        self.edit(edits.restart("clearing", Start(self._size, self.world.rule, density=0)))
+        self.playback.pause()
+
+    def randomize(self) -> None:
+        start = Start(self._size, self.world.rule, density=self.settings.density / 100, seed=fresh_seed())
+        self.edit(edits.restart("random board", start))
+
+    def resize(self, width: int, height: int) -> None:
+        if board_size(width, height) != self._size:
+            before = self.world.population
+            self.edit(edits.resize(width, height))
+            if lost := before - self.world.population:
+                self.tell(f"{lost:,} live cells lay outside the new board. Undo brings them back.")
+
+    def change_rule(self, text: str) -> None:
+        if (rule := Rule.parse(text)) != self.world.rule:
+            self.edit(edits.change_rule(rule))
+
+    def open(self, source: str) -> None:
+        pattern = load(source)
+        self.edit(edits.restart("opening of a file", Start.of(pattern)))
+        self.playback.pause()
+        self.fit()
+        self.tell(f"Opened {pattern.name or Path(source).name}")
+
+    def save(self, path: Path) -> None:
+        self.world.save(path)
+        self.path = path
+        self.tell(f"Saved generation {self.world.generation:,} to {path}")
+
+    def copy(self) -> None:
+        self._clipboard.set(self.tools.selection_as_rle())
+        self.tell("Copied as RLE.")
+
+    def cut(self) -> None:
+        self.copy()
+        self.tools.delete("cut")
+
+    def paste(self) -> None:
+        try:
+            pattern = parse(self._clipboard.get())
+            self.tools.take_pattern(pattern)
+        except GolError as error:
+            raise type(error)(f"Cannot paste the clipboard: {error}") from None
+        if pattern.rule != self.world.rule:
+            self.tell(f"This pattern is meant for {pattern.rule}, and the board runs {self.world.rule}.")
+
+    def escape(self) -> None:
+        if self.dialog:
+            self.dialog = None
+        elif self.playback.progress is not None:
+            self.playback.cancel()
+        elif self.tools.brush:
+            self.tools.choose(Tool.DRAW)
+        elif self.tools.selection:
+            self.tools.selection = None
+        else:
+            self.fullscreen = False
+
+    def fit(self) -> None:
+        bounds = live_bounds(self.world).grown(_FIT_MARGIN)
+        whole = bounds.width >= self.world.width and bounds.height >= self.world.height
+        self.camera.fit(Rect(0, 0, *self._size) if whole else bounds)
+
+    def show_whole_board(self) -> None:
+        self.camera.fit(Rect(0, 0, *self._size))
+
+    def show_opening_view(self) -> None:
+        if self._start.is_scene and DISPLAY.width < self.world.width and DISPLAY.height < self.world.height:
+            x, y = DISPLAY.x + self.world.width // 2, DISPLAY.y + self.world.height // 2
+            self.camera.fit(DISPLAY._replace(x=x, y=y))
+        else:
+            self.fit()
+        self.camera.advance(math.inf)
+
+    @property
+    def _size(self) -> tuple[int, int]:
+        return self.world.width, self.world.height
+
+    def _follow_size(self) -> None:
+        """Catch up with a change of size, which an edit, an undo or a rewind may bring."""
+        if self.camera.board != self._size:
+            self.camera.change_board(self._size)
+            self.tools.selection = None
+            self.tools.release()
