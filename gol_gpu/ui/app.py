@@ -9,7 +9,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from gol_gpu.life.errors import GolError
-from gol_gpu.ui.interface import Interface, create_imgui
+from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 from gol_gpu.ui.window import Window
 from gol_gpu.workspace.settings import load_settings, save_settings, settings_path
 from gol_gpu.workspace.start import Start
@@ -112,6 +112,6 @@ def show(start: Start, paused: bool, fullscreen: bool, output: Path | None) -> N
         except GolError as error:
             print(error, file=sys.stderr)
     finally:
-        imgui.backends.opengl3_shutdown()
         imgui.backends.glfw_shutdown()
+        destroy_imgui()
         window.close()

@@ -26,7 +26,7 @@ from gol_gpu.ui.widgets import (
 from gol_gpu.workspace.actions import GROUPS, MOUSE
 from gol_gpu.workspace.workspace import Dialog, Workspace
 
-_WIDTHS = {Dialog.HELP: 940, Dialog.RULES: 660, Dialog.OPEN: 540, Dialog.SAVE: 540}
+_WIDTHS = {Dialog.HELP: 940, Dialog.RULES: 720, Dialog.OPEN: 540, Dialog.SAVE: 540}
 _HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Tools", "Brush and selection"), ("Board", "View"))
 
 # Name, the neighbourhood row by row, and what happens to the cell in its middle.
@@ -42,7 +42,7 @@ _ARTICLE = "https://en.wikipedia.org/wiki/Conway%27s_Game_of_Life"
 def _help_sheet() -> None:
     rows = {name: [(action.label, key_names(action)) for action in group] for name, group in GROUPS.items()}
     rows["Mouse"] = list(MOUSE.items())
-    if not imgui.begin_table("keys", len(_HELP_COLUMNS)):
+    if not imgui.begin_table("keys", len(_HELP_COLUMNS), imgui.TableFlags_.sizing_stretch_same):
         return
     imgui.push_style_var_y(imgui.StyleVar_.item_spacing, px(4))
     for groups in _HELP_COLUMNS:
@@ -87,7 +87,7 @@ def _diagram(workspace: Workspace, rows: str) -> None:
 def _rules(workspace: Workspace) -> None:
     label("Each cell has eight neighbours. In each generation, these rules act on all cells at once.", wrap=0)
     imgui.push_style_var_y(imgui.StyleVar_.cell_padding, px(12))
-    if imgui.begin_table("rules", 2):
+    if imgui.begin_table("rules", 2, imgui.TableFlags_.sizing_stretch_same):
         for name, rows, sentence in RULES:
             imgui.table_next_column()
             _diagram(workspace, rows)

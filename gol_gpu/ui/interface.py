@@ -32,6 +32,12 @@ def create_imgui() -> None:
     imgui.backends.opengl3_init("#version 330 core")
 
 
+def destroy_imgui() -> None:
+    imgui.backends.opengl3_shutdown()
+    implot.destroy_context()
+    imgui.destroy_context()
+
+
 class Interface:
     def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
         self._workspace, self._gpu = workspace, gpu

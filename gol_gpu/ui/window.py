@@ -56,7 +56,7 @@ class Window:
 
         # ImGui handles the input. These replace moderngl-window's handlers, and ImGui chains to them.
         listeners: dict[Callable[..., Any], Callable[..., None]] = {
-            glfw.set_key_callback: self._touch,
+            glfw.set_key_callback: self._key_changed,
             glfw.set_char_callback: self._touch,
             glfw.set_mouse_button_callback: self._touch,
             glfw.set_scroll_callback: self._touch,
@@ -75,6 +75,14 @@ class Window:
 
     def _touch(self, *event: object) -> None:
         self.touched_at = time.perf_counter()
+
+    def _key_changed(self, handle: object, key: int, scancode: int, action: int, modifiers: int) -> None:
+        self._touch()
+        if action == glfw.PRESS or (action == glfw.RELEASE and key >= glfw.KEY_LEFT_SHIFT):
+            # ImGui would merge a quick Ctrl+C with the release of Ctrl into a plain C. It never takes
+            # two changes of one key in a frame, so tapping a spare key keeps the events apart.
+            imgui.get_io().add_key_event(imgui.Key.f24, True)
+            imgui.get_io().add_key_event(imgui.Key.f24, False)
 
     def _pointer_moved(self, handle: object, x: float, y: float) -> None:
         self._touch()

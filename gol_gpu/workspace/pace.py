@@ -50,7 +50,7 @@ class Throttle:
     """Lets a job take no more than a share of the time, however costly it is on this board."""
 
     def __init__(self, share: float) -> None:
-        self._share, self._next = share, 0.0
+        self._share, self._next, self._last_cost = share, 0.0, 0.0
 
     @property
     def ready(self) -> bool:
@@ -60,4 +60,6 @@ class Throttle:
     def working(self) -> Iterator[None]:
         started = time.perf_counter()
         yield
-        self._next = started + (time.perf_counter() - started) / self._share
+        cost = time.perf_counter() - started
+        # The lesser of two, so that one slow turn, such as compiling a shader, brings no long silence.
+        self._next, self._last_cost = started + min(cost, self._last_cost) / self._share, cost

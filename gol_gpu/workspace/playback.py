@@ -27,7 +27,7 @@ class Playback:
     def __init__(self, timeline: Timeline, settings: Settings, tell: Callable[[str], None]) -> None:
         self._timeline, self._world, self._settings, self._tell = timeline, timeline.world, settings, tell
         self._pace, self._watch = Pace(), CycleWatch(timeline)
-        self._counting, self._watching = Throttle(0.12), Throttle(0.2)
+        self._counting = Throttle(0.12)
         self._journey: _Journey | None = None
         self.playing = False
         self.population = 0
@@ -110,24 +110,23 @@ class Playback:
 
     def _advance(self, seconds: float, deadline: float) -> None:
         settings, before = self._settings, self._world.generation
-        if (earlier := self._seen_before()) is not None:
-            search = self._watch.investigate(earlier)
-            self._set_out(next(search), self._home(), search)
+        if self._found_a_cycle():
             return
         goal = before + self._pace.due(settings.speed, seconds)
         if settings.limit_on:
             goal = max(before, min(goal, settings.limit))
         self._timeline.travel(goal, deadline)
         self._pace.did(self._world.generation - before)
-        if self._at_limit():
+        if self._at_limit() and not self._found_a_cycle():
             self.pause()
             self._tell(f"Paused: the limit is generation {settings.limit:,}.")
 
-    def _seen_before(self) -> int | None:
-        if not (self._settings.pause_on_repeat and self._watching.ready):
-            return None
-        with self._watching.working():
-            return self._watch.look()
+    def _found_a_cycle(self) -> bool:
+        earlier = self._watch.look() if self._settings.pause_on_repeat else None
+        if earlier is not None:
+            search = self._watch.investigate(earlier)
+            self._set_out(next(search), self._home(), search)
+        return earlier is not None
 
     def _at_limit(self) -> bool:
         return self._settings.limit_on and self.goal >= self._settings.limit

@@ -107,6 +107,7 @@ class Workspace:
     def clear(self) -> None:
         self.edit(edits.restart("clearing", Start(self._size, self.world.rule, density=0)))
         self.playback.pause()
+        self.tell("Cleared the board. Undo brings it back.")
 
     def randomize(self) -> None:
         start = Start(self._size, self.world.rule, density=self.settings.density / 100, seed=fresh_seed())

@@ -1,0 +1,198 @@
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+import gol_gpu as gol
+from gol_gpu import gl
+from gol_gpu.cli import batch, bench, verify
+from gol_gpu.cli.main import main
+from tests.support import gol_gpu, refusal, same
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="sets up Mesa, X11 or POSIX limits")
+
+
+def call(*args, **options):
+    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False, **options)
+
+
+def facts(*args, **options):
+    result = call("run", *args, "--json", **options)
+    assert (result.exit_code, result.stderr) == (0, "")
+    return json.loads(result.stdout)
+
+
+def test_run_reports_the_board():
+    expected = {"generation": 1103, "population": 116, "width": 4096, "height": 4096, "rule": "B3/S23"}
+    assert facts("r-pentomino", "-n", 1103) == expected
+    line = call("run", "glider", "--size", "30x20", "--rule", "23/36").stdout
+    assert line == "generation 0, population 5, 30x20 torus, rule B36/S23\n"
+
+
+def test_run_reads_standard_input_and_defaults_to_the_scene():
+    assert facts("-", input="x = 3, y = 1, rule = B2/S:T9,7\n3o!")["width"] == 9
+    assert facts()["population"] > 1000
+
+
+def test_a_saved_run_continues_as_if_unbroken(tmp_path):
+    soup = "--random", 0.3, "--seed", 7, "--size", "301x97", "--rule", "B03/S23"
+    facts(*soup, "-n", 33, "-o", tmp_path / "half.rle")
+    facts(tmp_path / "half.rle", "-n", 40, "-o", tmp_path / "resumed.rle")
+    facts(*soup, "-n", 73, "--engine", "numpy", "-o", tmp_path / "whole.rle")
+    assert (tmp_path / "resumed.rle").read_text() == (tmp_path / "whole.rle").read_text()
+
+
+def test_an_unseeded_soup_reports_its_seed():
+    first = facts("--random", 0.5, "--size", 500)
+    assert facts("--random", 0.5, "--size", 500, "--seed", first["seed"]) == first
+
+
+def test_render_shows_the_whole_board(tmp_path):
+    call("render", "glider", "--size", "10x6", "-n", 4, "--resolution", "40x24", "-o", tmp_path / "a.png")
+    expected = np.zeros((6, 10), bool)
+    expected[3:6, 5:8] = gol.load("glider").to_array()
+    same(np.asarray(Image.open(tmp_path / "a.png"))[2::4, 2::4, 1] > 128, expected)
+
+
+@pytest.mark.parametrize(
+    ("options", "size"), [((), (1024, 1024)), (("block", "--fit", "--theme", "light"), (640, 640))]
+)
+def test_render_chooses_a_resolution(tmp_path, options, size):
+    call("render", *options, "-o", tmp_path / "a.png")
+    image = Image.open(tmp_path / "a.png")
+    assert image.size == size and np.ptp(image.convert("L")) > 50
+
+
+def test_patterns_searches():
+    assert call("patterns", "GUN").stdout.split()[:2] == ["gosper-glider-gun", "guns"]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("run --rule B9/S", "digit 9"),
+        ("run nothing.rle", "nothing.rle: no such file"),
+        ("run .", "cannot be read"),
+        ("run pulsar --size 9", "13x13 and does not fit"),
+        ("run --size 9999999", "too large"),
+        ("run --size 30000 --engine numpy", "too large for the numpy engine"),
+        ("run --random nan", "from 0 to 1"),
+        ("run -n 999999999999 -o no/such/folder.rle", "cannot be written"),
+        ("render -o a.jpg", "must end in .png"),
+        ("render -o a.png --resolution 99999", "too large"),
+        ("patterns zebra", "no pattern matches"),
+        ("glidre", "did you mean glider"),
+    ],
+)
+def test_a_refusal_is_one_line_and_status_1(tmp_path, monkeypatch, args, cause):
+    monkeypatch.chdir(tmp_path)
+    result = call(*args.split())
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "run -n -1",
+        "run --size 0",
+        "run --size 3x",
+        "run --random 2",
+        "run glider --random 0.1",
+        "render",
+        "--what",
+    ],
+)
+def test_wrong_usage_is_status_2(args):
+    assert call(*args.split()).exit_code == 2
+
+
+def test_ctrl_c_stops_a_run_and_saves_what_was_reached(tmp_path, monkeypatch):
+    def interrupted(world, goal, deadline):
+        world.step(20)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(batch, "step_until", interrupted)
+    result = call("run", "glider", "--size", 50, "-n", 10**12, "-o", tmp_path / "a.rle")
+    assert result.exit_code == 1 and "interrupted at generation 20" in result.stderr
+    assert gol.load(tmp_path / "a.rle").generation == 20
+
+
+@linux_only
+def test_a_real_interrupt_leaves_the_board_whole():
+    script = """if True:
+        import os, signal, threading, gol_gpu as gol
+        world = gol.World(8191, 2053)
+        world.stamp(gol.load("glider"))
+        world.step(8)
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            world.step(10**12)
+        except KeyboardInterrupt:
+            moved = world.generation // 4
+            print(world.population, (world.read(moved, moved, 3, 3) == gol.load("glider").to_array()).all())
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "5 True\n"
+
+
+@pytest.fixture
+def quick_verify(monkeypatch):
+    monkeypatch.setattr(verify, "_RULES", ("B3/S23", "B36/S23"))
+
+
+def test_verify_passes(quick_verify):
+    result = call("verify")
+    assert result.exit_code == 0 and result.stdout.count("ok  ") == 3
+
+
+def test_verify_and_bench_catch_a_wrong_shader(quick_verify, monkeypatch):
+    source, gpu = gl.shader_source, gl.current_gpu()
+    monkeypatch.setattr(
+        gl, "shader_source", lambda *a, **k: source(*a, **k).replace("(ones | row.cells)", "ones")
+    )
+    gpu.shader.cache_clear()
+    try:
+        verified, timed = call("verify"), call("bench", "--size", 64)
+    finally:
+        gpu.shader.cache_clear()
+    assert (
+        verified.exit_code == 1 and "FAILED  B3/S23:" in verified.stdout and "ok      B36" in verified.stdout
+    )
+    assert timed.exit_code == 1 and "differs from the reference" in timed.stderr
+
+
+def test_bench_names_the_device_and_gives_a_ratio(monkeypatch):
+    monkeypatch.setattr(bench, "_ROUND_SECONDS", 0.01)
+    report = json.loads(call("bench", "--size", 128, "--json").stdout)
+    gpu, numpy = (report["engines"][name]["cell_updates_per_second"] for name in ("gpu", "numpy"))
+    assert report["speedup_over_numpy"] == pytest.approx(gpu / numpy)
+    assert report["device"] == gl.current_gpu().name
+    assert ("not a GPU" in call("bench", "--size", 128).stdout) == report["software_renderer"]
+
+
+@linux_only
+def test_no_display():
+    message = refusal(gol_gpu(env={"DISPLAY": "", "WAYLAND_DISPLAY": ""}))
+    assert "no display" in message and "gol-gpu run" in message
+
+
+@linux_only
+def test_no_opengl_but_the_numpy_engine_still_runs():
+    no_drivers = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent.json"}
+    assert "no usable OpenGL 3.3" in refusal(gol_gpu("run", "glider", env=no_drivers))
+    assert gol_gpu("run", "glider", "--engine", "numpy", env=no_drivers).returncode == 0
+
+
+def test_a_texture_that_the_driver_does_not_make_is_never_used(monkeypatch):
+    """An over-size texture fails as one without memory does: silently, but for the error flag."""
+    gpu = gl.current_gpu()
+    too_long = gpu.ctx.info["GL_MAX_TEXTURE_SIZE"] + 1
+    monkeypatch.setattr(gpu, "max_side", too_long)
+    monkeypatch.setattr("gol_gpu.life.limits.MAX_SIDE", 8 * too_long)
+    result = call("run", "glider", "--size", f"16x{8 * too_long}")
+    assert result.exit_code == 1 and "can give; choose a smaller size" in result.stderr

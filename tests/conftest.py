@@ -1,0 +1,42 @@
+import hypothesis
+import pytest
+
+from gol_gpu import World, gl
+from gol_gpu.life.rule import LIFE
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.workspace import Clipboard, Workspace
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_gl_errors():
+    yield
+    if gl._current:
+        gl._current.check()
+
+
+@pytest.fixture(params=["gpu", "numpy"])
+def new_world(request):
+    """Makes worlds on each engine in turn."""
+    return lambda *args, **options: World(*args, **options, engine=request.param)
+
+
+@pytest.fixture
+def new_workspace():
+    """Makes a paused workspace with an empty board and a clipboard of its own."""
+
+    def make(width=40, height=30, **settings):
+        texts = [""]
+        clipboard = Clipboard(lambda: texts[-1], texts.append)
+        return Workspace(Start((width, height), LIFE, density=0), Settings(**settings), clipboard)
+
+    return make

@@ -1,0 +1,33 @@
+import errno
+
+import pytest
+
+import gol_gpu as gol
+from gol_gpu.formats import rle, saving
+
+
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def fill_the_disk(pattern):
+        yield b"x = 3"
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "board.rle"
+    path.write_text("3o!")
+    monkeypatch.setattr(rle, "write", fill_the_disk)
+    with pytest.raises(gol.PatternError, match="No space left"):
+        saving.save(gol.load("glider"), path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("3o!", [path])
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("board.txt", "must end in .rle"),
+        ("no/board.rle", "cannot be written"),
+        ("folder.rle", "cannot be written"),
+    ],
+)
+def test_a_bad_place_is_refused(tmp_path, name, cause):
+    (tmp_path / "folder.rle").mkdir()
+    with pytest.raises(gol.PatternError, match=cause):
+        saving.check_writable(tmp_path / name, saving.PATTERN_ENDINGS)

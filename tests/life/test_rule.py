@@ -1,0 +1,36 @@
+import pytest
+
+from gol_gpu import Rule, RuleError
+
+
+@pytest.mark.parametrize(
+    "spelling", ["B36/S23", "b36s23", "S23/B36", "23/36", " B63 / S32 ", "B36_S23", "s23b36", "HighLife"]
+)
+def test_spellings(spelling):
+    assert str(Rule.parse(spelling)) == "B36/S23"
+
+
+@pytest.mark.parametrize(
+    ("text", "canonical"), [("B2/S", "B2/S"), ("/2", "B2/S"), ("B/S", "B/S"), ("day & night", "B3678/S34678")]
+)
+def test_empty_halves_and_names(text, canonical):
+    assert str(Rule.parse(text)) == canonical
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("B39/S23", "digit 9"),
+        ("345/2/4", "more than two states"),
+        ("B2/S34H", "hexagonal"),
+        ("B2-a/S12", "non-totalistic"),
+        ("B3/S23:T10,10", "grid suffix"),
+        ("WireWorld", "not supported"),
+        ("", "not supported"),
+        ("B3", "not supported"),
+        (323, "is text"),
+    ],
+)
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(RuleError, match=cause):
+        Rule.parse(text)

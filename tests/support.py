@@ -1,0 +1,54 @@
+"""What many tests need: boards as text, outside programs, the command line."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+GOL_GPU = [sys.executable, "-m", "gol_gpu"]
+
+
+def board(text):
+    """Return the grid drawn in text: rows apart by white space, O for a live cell."""
+    return np.array([[char == "O" for char in row] for row in text.split()], np.uint8)
+
+
+def soup(width, height, seed=0, density=0.4):
+    return (np.random.default_rng(seed).random((height, width)) < density).astype(np.uint8)
+
+
+def live(grid):
+    """Return the set of x, y of a grid's live cells."""
+    return {(int(x), int(y)) for y, x in np.argwhere(grid)}
+
+
+def same(actual, expected):
+    np.testing.assert_array_equal(actual, expected, strict=True)
+
+
+def require(*programs):
+    """Skip without these programs, except in CI, where nothing may be skipped."""
+    if missing := [program for program in programs if not shutil.which(program)]:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"needs {', '.join(missing)}")
+
+
+def gol_gpu(*args, env=None, **options):
+    """Run the command in a process of its own."""
+    command = [*GOL_GPU, *map(str, args)]
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=300, env=os.environ | (env or {}), **options
+    )
+
+
+def refusal(result):
+    """Return the message of a command that must have failed with status 1 and one line."""
+    assert (result.returncode, result.stdout) == (1, ""), result.stderr
+    assert result.stderr.count("\n") == 1, result.stderr
+    return result.stderr

@@ -1,0 +1,195 @@
+"""The real window, under Xvfb with a window manager, driven by xdotool."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+import gol_gpu as gol
+from tests.support import GOL_GPU, gol_gpu, live, refusal, require, same
+
+SCREEN = 1366, 768
+
+
+def eventually(condition, what):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+@pytest.fixture(scope="module")
+def display():
+    require("Xvfb", "openbox", "xdotool", "xclip")
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "{}x{}x24".format(*SCREEN)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        name = f":{server.stdout.readline().strip()}"
+        env = os.environ | {"DISPLAY": name}
+        with subprocess.Popen(["openbox"], env=env, stderr=subprocess.DEVNULL) as manager:
+            probe = ["xdotool", "get_num_desktops"]
+            eventually(lambda: subprocess.run(probe, env=env, capture_output=True).returncode == 0, "openbox")
+            yield name
+            manager.terminate()
+        server.terminate()
+
+
+class App:
+    def __init__(self, display, folder, args):
+        self.display, self.output = display, folder / "out.rle"
+        self.settings = folder / "gol-gpu" / "settings.json"
+        self.env = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(folder)}
+        self.do("mousemove", 5, 300)
+        command = [*GOL_GPU, *map(str, args), "-o", self.output]
+        self.process = subprocess.Popen(command, env=self.env, cwd=folder, stderr=subprocess.PIPE, text=True)
+
+    def wait_for_picture(self):
+        # The accent colour, of either theme, is the first sign of a drawn frame.
+        eventually(lambda: np.ptp(self.pixels(), axis=2).max() > 100 and self.size(), "the first frame")
+
+    def do(self, *words):
+        return subprocess.run(
+            ["xdotool", *map(str, words)], env=self.env, capture_output=True, text=True
+        ).stdout
+
+    def click(self, point):
+        self.do("mousemove", *point, "click", 1)
+
+    def size(self):
+        geometry = dict(
+            line.split("=") for line in self.do("getactivewindow", "getwindowgeometry", "--shell").split()
+        )
+        return geometry and (int(geometry["WIDTH"]), int(geometry["HEIGHT"]))
+
+    def pixels(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.display))
+
+    def rest(self):
+        """Wait until the program sleeps, having dealt with all input, and return the screen."""
+
+        def ticks():
+            return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]))
+
+        def asleep():
+            before = ticks()
+            time.sleep(0.4)
+            return ticks() == before
+
+        eventually(asleep, "the program to stop using the CPU")
+        return self.pixels()
+
+    def quit(self):
+        self.do("key", "ctrl+q")
+        return self.saved()
+
+    def saved(self):
+        assert (self.process.communicate(timeout=60)[1], self.process.returncode) == ("", 0)
+        return gol.World.from_pattern(gol.load(self.output), engine="numpy")
+
+
+@pytest.fixture
+def launch(display, tmp_path):
+    apps = []
+
+    def start(*args):
+        apps.append(App(display, tmp_path, args))
+        apps[-1].wait_for_picture()
+        return apps[-1]
+
+    yield start
+    for app in apps:
+        app.process.kill()
+        app.process.wait()
+
+
+def lit_width(pixels):
+    """Return the width in pixels of the live cells on the board, clear of the panels."""
+    return np.ptp(np.flatnonzero((pixels[120:600, 160:1040].min(axis=2) > 200).any(axis=0))) + 1
+
+
+def test_it_opens_fullscreen_on_a_running_scene(launch):
+    app = launch()
+    eventually(lambda: app.size() == SCREEN, "fullscreen")
+    pictures = set()
+    eventually(lambda: pictures.add(app.pixels()[100:500, 200:900].tobytes()) or len(pictures) > 8, "motion")
+    app.do("key", "Escape")
+    eventually(lambda: app.size() == (1280, 720), "a window")
+    app.do("key", "F11")
+    eventually(lambda: app.size() == SCREEN, "fullscreen again")
+    world = app.quit()
+    assert world.generation > 0 and world.population > 1000
+
+
+def test_keys_step_rewind_zoom_and_fit(launch):
+    app = launch("pulsar", "--paused", "--size", 300)
+    fitted = lit_width(app.rest())
+    assert 150 < fitted < 400
+    app.do("key", "bracketleft", "bracketleft")
+    assert lit_width(app.rest()) == pytest.approx(fitted / 2, abs=3)
+    app.do("key", "f")
+    assert lit_width(app.rest()) == pytest.approx(fitted, abs=1)
+    app.do("mousemove", 530, 370, "click", "--repeat", 2, 4)
+    assert lit_width(app.rest()) == pytest.approx(fitted * 1.3**2, abs=3)
+    app.do("key", "Right", "shift+Right", "shift+Right", "Left", "r", "ctrl+z")
+    app.rest()
+    world = app.quit()
+    assert (world.generation, world.to_pattern()) == (20, gol.load("pulsar").evolve(20))
+
+
+def test_drawing_stamping_and_panels_by_mouse(launch, new_screen):
+    layout = new_screen((60, 40), size=SCREEN)
+    app = launch("--random", 0, "--size", "60x40", "--paused")
+    app.rest()
+    app.do("mousemove", *layout.over(55, 5), "mousedown", 1, "mousemove", *layout.over(40, 5), "mouseup", 1)
+    app.click(layout.over(50, 5))
+    app.click(layout.place("glider"))
+    app.rest()
+    app.do("key", "e", "x")
+    app.rest()
+    app.click(layout.over(20, 20))
+    app.click(layout.place("step"))
+    app.click(layout.place("theme"))
+    assert app.rest()[300, 300].min() > 200
+    expected = np.zeros((40, 60), np.uint8)
+    expected[5, 40:56], expected[5, 50] = 1, 0
+    expected[19:22, 19:22] = np.fliplr(np.rot90(gol.load("glider").to_array(), -1))
+    same(app.quit().read(), gol.step(expected))
+    assert json.loads(app.settings.read_text())["theme"] == "light"
+    assert launch("block", "--paused").rest()[150, 300].min() > 200
+
+
+def test_patterns_travel_by_the_system_clipboard(launch, new_screen):
+    layout = new_screen((60, 40), size=SCREEN)
+    app = launch("--random", 0, "--size", "60x40", "--paused")
+    xclip = ["xclip", "-selection", "clipboard"]
+    subprocess.run(xclip, input=b"Look:\r\nx = 3, y = 2\r\n3o$o!", env=app.env, check=True)
+    app.do("key", "ctrl+v")
+    app.rest()
+    app.click(layout.over(10, 10))
+    app.rest()
+    app.do("key", "ctrl+a", "y", "ctrl+c")
+    app.rest()
+    copied = subprocess.check_output([*xclip, "-o"], env=app.env, text=True, timeout=30)
+    assert copied == "x = 3, y = 2, rule = B3/S23\no$3o!\n"
+    assert live(app.quit().read()) == {(9, 29), (9, 30), (10, 30), (11, 30)}
+
+
+def test_resizing_and_a_signal_keep_the_board(launch):
+    app = launch("block", "--windowed", "--paused", "--size", 300)
+    app.do("getactivewindow", "windowsize", 1024, 600, "windowmove", 0, 0)
+    eventually(lambda: app.size() == (1024, 600), "the new size")
+    rows, columns = np.nonzero(app.rest()[120:450, 20:700].min(axis=2) > 200)
+    assert np.ptp(rows) == pytest.approx(np.ptp(columns), abs=1) and np.ptp(rows) > 20
+    app.process.send_signal(signal.SIGTERM)
+    assert app.saved().population == 4
+
+
+def test_a_driver_that_is_too_old_gets_one_line(display):
+    message = refusal(gol_gpu("glider", env={"DISPLAY": display, "MESA_GL_VERSION_OVERRIDE": "2.1"}))
+    assert "no usable OpenGL 3.3" in message

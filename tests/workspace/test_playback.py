@@ -1,0 +1,110 @@
+import math
+
+import pytest
+
+import gol_gpu as gol
+from gol_gpu.workspace import edits, playback
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.settings import TOP_SPEED
+from tests.support import same
+
+SPEEDS = [1, 37, 5000, TOP_SPEED]
+
+
+def put(workspace, name, x=20, y=15):
+    workspace.edit(edits.draw("stamp", gol.load(name)._cells, x, y))
+
+
+def play_until_paused(workspace, seconds=1):
+    workspace.playback.play()
+    for _ in range(20_000):
+        workspace.update(seconds, 0.002)
+        if not (workspace.playback.playing or workspace.playback.progress is not None):
+            return
+    pytest.fail("it never paused")
+
+
+@pytest.mark.parametrize("speed", [1, 20, 500])
+def test_speed_is_kept_and_reported(new_workspace, speed):
+    workspace = new_workspace(speed=speed)
+    workspace.playback.play()
+    for _ in range(256):
+        workspace.update(1 / 64, math.inf)
+    assert workspace.world.generation == 1 + 4 * speed
+    assert workspace.playback.achieved_speed == pytest.approx(speed, rel=0.02)
+
+
+def test_a_slow_simulation_gives_the_frame_back(new_workspace):
+    workspace = new_workspace(speed=TOP_SPEED)
+    workspace.playback.play()
+    workspace.update(1 / 60, budget=0)
+    assert workspace.world.generation == 8
+
+
+@pytest.mark.parametrize("speed", SPEEDS)
+def test_the_limit_pauses_exactly(new_workspace, speed):
+    workspace = new_workspace(speed=speed, limit_on=True, limit=301)
+    play_until_paused(workspace)
+    assert workspace.world.generation == 301
+    workspace.playback.play()
+    assert not workspace.playback.playing and "limit" in workspace.message.text
+
+
+@pytest.mark.parametrize("speed", SPEEDS)
+@pytest.mark.parametrize(
+    ("name", "size", "generation", "news"),
+    [
+        ("diehard", 64, 130, "Every cell is dead from generation 130."),
+        ("block", 32, 1, "still (period 1) from generation 0."),
+        ("pentadecathlon", 32, 15, "period 15 from generation 0."),
+        ("pi-heptomino", 128, 175, "period 2 from generation 173."),
+        ("glider", 32, 128, "period 128 from generation 0."),
+    ],
+)
+def test_pause_when_the_board_dies_or_repeats(new_workspace, speed, name, size, generation, news):
+    workspace = new_workspace(size, size, speed=speed, pause_on_repeat=True)
+    put(workspace, name)
+    play_until_paused(workspace)
+    assert workspace.world.generation == generation
+    assert news in workspace.message.text
+
+
+def test_playing_on_after_a_repeat_is_not_stopped_again(new_workspace):
+    workspace = new_workspace(pause_on_repeat=True, limit_on=True, limit=5000)
+    put(workspace, "blinker")
+    play_until_paused(workspace)
+    assert workspace.world.generation == 2
+    play_until_paused(workspace)
+    assert workspace.world.generation == 5000
+
+
+def test_a_long_replay_shows_progress_and_can_be_cancelled(new_workspace, monkeypatch):
+    workspace = new_workspace()
+    workspace.timeline._due_after = math.inf
+    put(workspace, "acorn")
+    workspace.timeline.travel(900)
+    before = workspace.world.read()
+    monkeypatch.setattr(playback, "_UNSEEN_SECONDS", 0)
+    workspace.playback.step(-1)
+    workspace.update(0, 0)
+    assert 0 < workspace.playback.progress < 0.1
+    workspace.escape()
+    workspace.update(0, math.inf)
+    assert (workspace.world.generation, workspace.playback.progress) == (900, None)
+    same(workspace.world.read(), before)
+
+
+def test_speed_keys_cover_the_range(new_workspace):
+    workspace = new_workspace(speed=37)
+    for name, end in (("faster", TOP_SPEED), ("slower", 1)):
+        for _ in range(25):
+            ACTIONS[name].run(workspace)
+        assert workspace.settings.speed == end
+
+
+def test_random_uses_the_density_and_resets_the_counter(new_workspace):
+    workspace = new_workspace(500, 500, density=60)
+    workspace.playback.step(5)
+    workspace.randomize()
+    assert workspace.world.generation == 0
+    assert workspace.world.population / 500**2 == pytest.approx(0.6, abs=0.01)

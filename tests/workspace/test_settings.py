@@ -1,0 +1,46 @@
+import pytest
+
+from gol_gpu.workspace.settings import Settings, load_settings, save_settings
+from tests.support import DATA
+
+STORED = Settings("light", True, False, 500, 40, True, 300, True, True)
+
+
+def test_settings_stored_by_a_release_still_open():
+    assert load_settings(DATA / "stored" / "settings-1.json") == (STORED, None)
+
+
+def test_round_trip(tmp_path):
+    path = tmp_path / "new" / "settings.json"
+    assert load_settings(path) == (Settings(), None)
+    save_settings(STORED, path)
+    assert load_settings(path) == (STORED, None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_by_an_editor(tmp_path, encoding):
+    (tmp_path / "s.json").write_text('{"theme": "light",\r\n "unknown": 1}', encoding)
+    assert load_settings(tmp_path / "s.json") == (Settings(theme="light"), None)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b'{"theme": "li',
+        b"[]",
+        b"\xff\x00\x80",
+        b'{"theme": []}',
+        b'{"speed": NaN}',
+        b'{"density": 0}',
+        b'{"heat": 1}',
+        pytest.param(b"[" * 9999, id="deep"),
+    ],
+)
+def test_a_damaged_file_means_defaults_and_one_message(tmp_path, content):
+    path = tmp_path / "settings.json"
+    path.write_bytes(content)
+    settings, message = load_settings(path)
+    assert settings == Settings() and "is damaged" in message
+    assert load_settings(path) == (Settings(), None)
+    assert (tmp_path / "settings.damaged.json").read_bytes() == content
