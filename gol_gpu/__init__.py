@@ -1,5 +1,6 @@
 """Conway's Game of Life on the GPU. The names here are the public API; submodules are internal."""
 
+from gol_gpu.detect.survey import Structure
 from gol_gpu.formats.reading import load, parse
 from gol_gpu.life.errors import BoardError, GolError, GraphicsError, PatternError, RuleError
 from gol_gpu.life.pattern import Pattern
@@ -15,6 +16,7 @@ __all__ = [
     "PatternError",
     "Rule",
     "RuleError",
+    "Structure",
     "World",
     "load",
     "parse",

@@ -6,17 +6,19 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gol_gpu.detect.census import count, survey_board
+from gol_gpu.detect.survey import Structure
 from gol_gpu.engine.base import Engine
 from gol_gpu.engine.gpu import GpuEngine
 from gol_gpu.engine.reference import ReferenceEngine
 from gol_gpu.engine.soup import EMPTY, Soup, fresh_seed
 from gol_gpu.formats import saving
+from gol_gpu.formats.paths import user_path
 from gol_gpu.gl import current_gpu
 from gol_gpu.life.cells import Cells, Grid, Piece, Rect, as_grid, pieces_of_grid
 from gol_gpu.life.errors import BoardError, whole
@@ -58,6 +60,12 @@ class World:
 
         Its size is `size`, else the pattern's torus, else 4096×4096 or what holds the pattern with a margin.
         """
+        if not isinstance(pattern, Pattern):
+            raise BoardError(
+                f"from_pattern takes a Pattern, such as load gives, not {type(pattern).__name__}"
+            )
+        if size is not None and np.shape(size) != (2,):
+            raise BoardError(f"size must be a width and a height, not {size!r}")
         world = cls(*size_for(pattern, size), engine=engine)
         place(world, pattern)
         return world
@@ -145,6 +153,16 @@ class World:
         new.generation, self._board = old.generation, new
         old.close()
 
+    def census(self) -> dict[str, int]:
+        """Return how many there are of each structure, by apgcode, the commonest first."""
+        counts = count(survey_board(self._engine, self._rule))[0]
+        return {species.apgcode: number for species, number in counts.items()}
+
+    def structures(self) -> list[Structure]:
+        """Return every structure on the board, in reading order."""
+        found = (each for survey in survey_board(self._engine, self._rule) for each in survey.structures())
+        return sorted(found, key=lambda structure: (structure.y, structure.x))
+
     def to_pattern(self) -> Pattern:
         """Return the board as a pattern, from which `from_pattern` makes the same world again."""
         engine = self._engine
@@ -162,7 +180,7 @@ class World:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the board as RLE (.rle or .rle.gz). A failure leaves an older file whole."""
-        saving.save(self.to_pattern(), Path(path).expanduser())
+        saving.save(self.to_pattern(), user_path(path))
 
     def close(self) -> None:
         """Free the board's memory. Closing twice is harmless."""

@@ -31,6 +31,10 @@ class Engine(ABC):
         """Return a copy of these cells."""
 
     @abstractmethod
+    def read_packed(self, texels: Rect) -> bytes:
+        """Return these texels in the layout of `packing`."""
+
+    @abstractmethod
     def write(self, x: int, y: int, grid: Grid) -> None:
         """Replace the rectangle whose top left is at x, y."""
 

@@ -152,6 +152,9 @@ class GpuEngine(Engine):
     def read(self, rect: Rect) -> Grid:
         return self._blocks(rect)[2]
 
+    def read_packed(self, texels: Rect) -> bytes:
+        return self.front.read(texels)
+
     def write(self, x: int, y: int, grid: Grid) -> None:
         texels, blocks, part = self._blocks(Rect(x, y, grid.shape[1], grid.shape[0]))
         part[...] = grid

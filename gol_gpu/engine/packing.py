@@ -23,8 +23,13 @@ def pack(grid: Grid) -> NDArray[np.uint16]:
     return np.ascontiguousarray(rows.reshape(-1, 2, 4, rows.shape[1]).transpose(0, 3, 2, 1))
 
 
-def unpack(data: bytes, texels_across: int) -> Grid:
-    """Return the grid held in texture data."""
+def bit_rows(data: bytes, texels_across: int) -> NDArray[np.uint8]:
+    """Return the rows held in texture data, eight cells to a byte, the leftmost in the lowest bit."""
     halves = np.frombuffer(data, np.uint16).reshape(-1, texels_across, 4, 2)
     rows = np.ascontiguousarray(halves.transpose(0, 3, 2, 1)).reshape(-1, texels_across)
-    return np.unpackbits(rows.view(np.uint8), axis=1, bitorder="little")
+    return rows.view(np.uint8)
+
+
+def unpack(data: bytes, texels_across: int) -> Grid:
+    """Return the grid held in texture data."""
+    return np.unpackbits(bit_rows(data, texels_across), axis=1, bitorder="little")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gol_gpu.engine.base import Engine
+from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH, pack
 from gol_gpu.engine.soup import Soup
 from gol_gpu.life.cells import Grid, Rect
 from gol_gpu.life.errors import BoardError
@@ -31,6 +32,11 @@ class ReferenceEngine(Engine):
 
     def read(self, rect: Rect) -> Grid:
         return self._grid[rect.y : rect.y + rect.height, rect.x : rect.x + rect.width].copy()
+
+    def read_packed(self, texels: Rect) -> bytes:
+        x, y, width, height = np.multiply(texels, (BLOCK_WIDTH, BLOCK_HEIGHT) * 2)
+        part = self._grid[y : y + height, x : x + width]
+        return pack(np.pad(part, ((0, height - part.shape[0]), (0, width - part.shape[1])))).tobytes()
 
     def write(self, x: int, y: int, grid: Grid) -> None:
         self._grid[y : y + grid.shape[0], x : x + grid.shape[1]] = grid

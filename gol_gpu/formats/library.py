@@ -23,6 +23,11 @@ class Entry:
         return rle.read(self.file.read_text(encoding="utf-8"))
 
 
+def title(name: str) -> str:
+    """Return a name as it stands at the start of a line."""
+    return name[:1].upper() + name[1:]
+
+
 def key_of(name: str) -> str:
     return "-".join(name.lower().replace("_", " ").replace("'", "").split())
 

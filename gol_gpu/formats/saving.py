@@ -32,13 +32,13 @@ def check_writable(path: Path, endings: tuple[str, ...]) -> None:
     with _refusing(path):
         if path.exists():
             path.open("ab").close()
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a stream whose content takes the place of `path` only once all of it is on the disk."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".gol-gpu-{secrets.token_hex(4)}.tmp")
     with _refusing(path):
         try:

@@ -17,6 +17,9 @@ Grid = NDArray[np.uint8]
 
 Integers = NDArray[np.int64]
 
+ORIENTATIONS = [np.array([[x, 0], [0, y]])[:, ::order] for order in (1, -1) for x in (1, -1) for y in (1, -1)]
+"""The eight ways to turn and flip (n, 2) points: `points @ orientation`. The first leaves them alone."""
+
 _TILE = 1024
 _BAND_CELLS = 1 << 22
 

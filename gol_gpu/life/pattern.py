@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gol_gpu.life.cells import Cells, Grid, Integers, as_grid, pieces_of_grid
-from gol_gpu.life.errors import whole
+from gol_gpu.life.errors import PatternError, whole
 from gol_gpu.life.rule import LIFE, Rule
 from gol_gpu.life.stepping import step_plane
 
@@ -33,6 +33,10 @@ class Pattern:
     """Width and height of the board that the pattern came from."""
     _holes: bool = False
     """The cells are the dead ones of an endless live plane, as in some files with a B0 rule."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._cells, Cells):
+            raise PatternError("make a Pattern with load, parse or Pattern.from_array")
 
     @classmethod
     def from_array(cls, cells: ArrayLike, rule: str | Rule = "B3/S23") -> Pattern:

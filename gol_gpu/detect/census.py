@@ -1,0 +1,42 @@
+"""Surveying a whole board, tile by tile."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from threading import Lock
+
+from gol_gpu.detect.detector import detector_for
+from gol_gpu.detect.excerpt import Excerpt, texels_needed, tiles
+from gol_gpu.detect.species import Species
+from gol_gpu.detect.survey import Survey
+from gol_gpu.engine.base import Engine
+from gol_gpu.life.cells import Rect
+from gol_gpu.life.rule import Rule
+
+# Worlds share the detectors, which change as they learn.
+_DETECTING = Lock()
+
+
+def occupied_tiles(engine: Engine) -> list[Rect]:
+    occupied = engine.occupied()
+    return [tile for tile in tiles(engine.width, engine.height) if any(map(tile.clipped, occupied))]
+
+
+def survey_tile(engine: Engine, rule: Rule, tile: Rect) -> Survey:
+    board = engine.width, engine.height
+    data = [engine.read_packed(texels) for texels in texels_needed(tile, board)]
+    with _DETECTING:
+        return detector_for(rule).survey(Excerpt(tile, board, rule, engine.generation, data))
+
+
+def survey_board(engine: Engine, rule: Rule) -> Iterator[Survey]:
+    return (survey_tile(engine, rule, tile) for tile in occupied_tiles(engine))
+
+
+def count(surveys: Iterable[Survey]) -> tuple[dict[Species, int], int]:
+    """Return the number of each species, the commonest first, and of unidentified cells."""
+    counts: Counter[Species] = Counter()
+    unidentified = 0
+    for survey in surveys:
+        counts += survey.counts()
+        unidentified += survey.unidentified_cells
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0].apgcode))), unidentified

@@ -1,0 +1,106 @@
+"""What a structure is, whatever its place, phase and orientation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from gol_gpu.detect import shapes
+from gol_gpu.detect.shapes import Placed
+from gol_gpu.formats import apgcode
+from gol_gpu.life.cells import Integers
+from gol_gpu.life.rule import Rule
+
+STILL_LIFE, OSCILLATOR, SPACESHIP, GUN = "still life", "oscillator", "spaceship", "gun"
+# What a gun sends out is told from the gun by coming back, moved, within this period.
+_SHOT_PERIOD = 4
+
+
+@dataclass(frozen=True)
+class Species:
+    apgcode: str
+    name: str | None = field(compare=False)
+    kind: str = field(compare=False)
+    period: int = field(compare=False)
+    travel: tuple[int, int] = field(compare=False)
+    """The cells moved in a period, the greater first."""
+    picture: Integers = field(compare=False)
+
+    @property
+    def speed(self) -> str:
+        """Such as "c/4 diagonal", or "" for what stays in place."""
+        far, near = self.travel
+        if not far:
+            return ""
+        if 0 < near < far:
+            return f"({far},{near})c/{self.period}"
+        common = math.gcd(far, self.period)
+        cells, period = far // common, self.period // common
+        fraction = f"{cells if cells > 1 else ''}c" + (f"/{period}" if period > 1 else "")
+        return f"{fraction} {'diagonal' if near else 'orthogonal'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Orbit:
+    """A species in one orientation. Points are from an origin that jumps by `velocity` each period."""
+
+    species: Species
+    phases: list[Integers]
+    """One period; for a gun two, since in its first it has no stream yet."""
+    velocity: tuple[int, int]
+
+    def turned(self, orientation: Integers) -> Orbit:
+        dx, dy = (np.array(self.velocity) @ orientation).tolist()
+        return Orbit(self.species, [points @ orientation for points in self.phases], (dx, dy))
+
+    @property
+    def envelope(self) -> Integers:
+        """Every cell that lives at some time in a period."""
+        points = np.concatenate(self.phases)
+        return points[np.unique(points[:, 1] * shapes.STRIDE + points[:, 0], return_index=True)[1]]
+
+
+def periodic(cycle: list[Placed], name: str | None = None) -> Orbit | None:
+    """Return the orbit of a cycle, with its origin at the first cell, unless it is too large."""
+    phases = [phase.points() for phase in cycle[:-1]]
+    if max(np.ptp(points, axis=0).max() for points in phases) >= shapes.MAX_SIZE:
+        return None
+    period, velocity = len(phases), shapes.offset_of(cycle[-1].shift)
+    near, far = sorted(map(abs, velocity))
+    kind = SPACESHIP if far else OSCILLATOR if period > 1 else STILL_LIFE
+    prefix = {SPACESHIP: f"xq{period}", OSCILLATOR: f"xp{period}", STILL_LIFE: f"xs{len(phases[0])}"}[kind]
+    species = Species(f"{prefix}_{apgcode.canonical(phases)}", name, kind, period, (far, near), phases[0])
+    return Orbit(species, phases, velocity)
+
+
+def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
+    """Return the orbit of a shape that repeats in place but for the spaceships that leave it."""
+    bodies: list[Placed] = []
+    body, period = Placed(shape, 0), 0
+    while not period or len(bodies) < 2 * period:
+        if len(bodies) >= 2 * shapes.MAX_PERIOD:
+            return None
+        bodies.append(body)
+        following = list(islice(shapes.evolution(body.shape, rule), 2))
+        if len(following) < 2:
+            return None
+        body = _without_shots(Placed(following[1].shape, body.shift + following[1].shift), rule)
+        if not period and body in bodies:
+            period = len(bodies) - bodies.index(body)
+    phases = [body.points() for body in bodies]
+    # Guns have no apgcode. This one is made in the same way, under a prefix of our own.
+    code = f"gun{period}_{apgcode.canonical(phases[-period:])}"
+    return Orbit(Species(code, name, GUN, period, (0, 0), phases[0]), phases, (0, 0))
+
+
+def _without_shots(body: Placed, rule: Rule) -> Placed:
+    bits = body.shape
+    for cluster in shapes.clusters(body.shape, rule):
+        cycle = shapes.cycle(cluster.shape, rule, _SHOT_PERIOD)
+        if cycle and cycle[-1].shift:
+            bits ^= cluster.shape << cluster.shift
+    shape, shift = Placed.of(bits)
+    return Placed(shape, body.shift + shift)

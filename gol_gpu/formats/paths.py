@@ -1,0 +1,15 @@
+"""Paths as people give them."""
+
+import os
+from pathlib import Path
+
+from gol_gpu.life.errors import PatternError
+
+
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """Return a path with its ~ filled in, or refuse what cannot name a file."""
+    text = os.fspath(name) if isinstance(name, os.PathLike) else name
+    if not isinstance(text, str) or "\0" in text:
+        raise PatternError(f"{name!r} is not a path")
+    # Path.expanduser would raise on a slip such as ~Desktop; this leaves it to be a missing file.
+    return Path(os.path.expanduser(text))  # noqa: PTH111
