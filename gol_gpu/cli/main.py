@@ -58,6 +58,8 @@ class _Dispatcher(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         command, name, args = window, "gol-gpu", ctx.args
+        if args[:1] == ["help"]:
+            args = [*args[1:], "--help"]
         if args and args[0] in COMMANDS:
             command, name, args = COMMANDS[args[0]], f"gol-gpu {args[0]}", args[1:]
         try:

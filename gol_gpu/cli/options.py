@@ -4,14 +4,16 @@ import functools
 import re
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from gol_gpu.engine.soup import Soup, fresh_seed
+from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.reading import load, read_stream
+from gol_gpu.life.errors import PatternError
 from gol_gpu.life.limits import DEFAULT_SIDE, board_size
+from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import LIFE, Rule
 from gol_gpu.workspace.start import Start
 
@@ -40,8 +42,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def output_option(purpose: str, required: bool = False) -> Callable[[Command], Command]:
-    path = click.Path(path_type=Path, readable=False)
-    return click.option("-o", "--output", type=path, required=required, metavar="FILE", help=purpose)
+    return click.option("-o", "--output", type=user_path, required=required, metavar="FILE", help=purpose)
+
+
+def _standard_input() -> Pattern:
+    if sys.stdin is None:
+        raise PatternError("standard input is closed")
+    return read_stream(sys.stdin.buffer, "standard input")
 
 
 def board_options(command: Command) -> Command:
@@ -72,8 +79,7 @@ def board_options(command: Command) -> Command:
         chosen = None if rule is None else Rule.parse(rule)
         size = size and board_size(*size)
         if source is not None:
-            stdin = source == "-"
-            pattern = read_stream(sys.stdin.buffer, "standard input") if stdin else load(source)
+            pattern = _standard_input() if source == "-" else load(source)
             start = Start.of(pattern, size, chosen)
         else:
             seed = fresh_seed() if seed is None else seed

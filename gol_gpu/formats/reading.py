@@ -6,12 +6,12 @@ import io
 import os
 import re
 import zlib
-from pathlib import Path
 from typing import BinaryIO
 
 import webencodings
 
 from gol_gpu.formats import library, rle
+from gol_gpu.formats.paths import user_path
 from gol_gpu.life.errors import PatternError, RuleError, quoted
 from gol_gpu.life.pattern import Pattern
 
@@ -40,7 +40,7 @@ def parse(text: str) -> Pattern:
         text = text.replace(odd, plain)
     opening = text[:4096].lstrip() or text.lstrip()
     for form, cause in _OTHER_CONTENT.items():
-        if re.match(form, opening, re.IGNORECASE):
+        if re.match(form, opening, re.IGNORECASE) and not (form[0] == "!" and "$" in text[:65536]):
             raise PatternError(cause)
     if any(mark in text for mark in "[`>"):
         text = _WRAPPED.sub(lambda line: _WRAPPING.sub("", line[0]), text)
@@ -64,11 +64,10 @@ def read_stream(stream: BinaryIO, name: str) -> Pattern:
 
 def load(source: str | os.PathLike[str]) -> Pattern:
     """Return the pattern in a file or, if there is no such file, the library's pattern of that name."""
-    name = os.fspath(source)
+    path, name = user_path(source), os.fspath(source)
     shown = name if name.isprintable() and 0 < len(name) < 300 else quoted(name)
     entry = library.entries().get(library.key_of(name))
     try:
-        path = Path(name).expanduser()
         if entry and not path.is_file():
             return entry.pattern
         with path.open("rb") as stream:

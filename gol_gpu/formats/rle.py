@@ -12,13 +12,16 @@ from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import LIFE, Rule
 
 _HEADER = re.compile(
-    r"^ *x *= *(?P<x>-?\d{1,18}) *[,;]? *y *= *(?P<y>-?\d{1,18})(?!\d)[ ,;]*(?:rules? *=(?P<rule>.*))?",
-    re.ASCII | re.IGNORECASE | re.MULTILINE,
+    r"\bx *= *(?P<x>-?\d{1,18}) *[,;]? *y *= *(?P<y>-?\d{1,18})(?!\d)"
+    # Some programs add keys of their own, and some people a remark.
+    r"(?:[ ,;]*(?!rule)[a-z]+ *= *[-\w.]+)*[ ,;]*(?:rules? *=(?P<rule>[^#\n]*))?(?:#.*)?",
+    re.ASCII | re.IGNORECASE,
 )
 _COMMENT = re.compile(r"^ *#(.*)", re.MULTILINE)
 # Where the header is missing, only a line that can be nothing else is taken for the start of the body.
-_BARE_BODY = re.compile(r"^(?=[0-9 ]*+[bo$.A])[0-9bo$.A ]*+(?:!|$)", re.MULTILINE)
-_PROSE = re.compile(r"[^$=]*[a-zA-Z]{2}[^$=]*")
+_BARE_BODY = re.compile(r"^(?=[0-9. ]*+[bo$A])[0-9bo$.A ]*+(?:!|$)", re.MULTILINE)
+# A line of digits alone might be the start of a count.
+_PROSE = re.compile(r"(?![\d ]*$)[^$=]*")
 _TOPOLOGIES = {"P": "a bounded plane", "K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 _NOT_RLE = "this is not RLE: there is no 'x = ..., y = ...' header and no line such as 'bo$2bo$3o!'"
 
@@ -30,6 +33,9 @@ def stored_inverted(rule: Rule, generation: int) -> bool:
 
 def read(text: str) -> Pattern:
     """Return the first pattern in text whose only white space is the space and the line feed."""
+    if "\n" not in text.strip():
+        # A paste that lost its line breaks would be one long comment.
+        text = re.sub(r" (?=#[A-Z] |x *= *\d+ *, *y *=)", "\n", text)
     code = _COMMENT.sub("", text)
     header, start, rule_text = _find_body(code)
     first_line = code.count("\n", 0, start) + 1
@@ -41,7 +47,7 @@ def read(text: str) -> Pattern:
     above = _COMMENT.findall("\n".join(text.split("\n", lines)[:lines]))
 
     rule_text = rule_text or next((line[1:] for line in above if re.match(r"r[ \d]", line)), "")
-    rule, history, torus = _rule_and_torus(rule_text.strip(" ,;"))
+    rule, history, torus = _rule_and_torus(re.sub(r", *[a-zA-Z]+ *=.*", "", rule_text).strip(" ,;"))
     box = (int(header["x"]), int(header["y"])) if header else (0, 0)
     cells = _cells(body, first_line, history, bool(closed), box)
 
@@ -58,7 +64,7 @@ def read(text: str) -> Pattern:
         rule=rule,
         name=next(iter(_tagged(above, "N")), ""),
         author=", ".join(_tagged(above, "O")),
-        comments=tuple(_tagged(above, "CcD")),
+        comments=tuple(_remarks(above)),
         generation=generation,
         position=position and (position[0] + cells.origin[0], position[1] + cells.origin[1]),
         torus=torus,
@@ -70,8 +76,10 @@ def read(text: str) -> Pattern:
 
 def _find_body(code: str) -> tuple[re.Match[str] | None, int, str]:
     """Return the header, where the body starts, and the rule as the header spells it."""
-    header, bare = _HEADER.search(code), _BARE_BODY.search(code)
-    if header and not (bare and bare.start() < header.start() and re.search(r"\$.*!", bare[0])):
+    # Words such as "put it at x = 5, y = 3" are no header: cells must follow.
+    header = next((match for match in _HEADER.finditer(code) if _is_header(match)), None)
+    bare = _BARE_BODY.search(code, 0, header.start() if header else len(code))
+    if header and not (bare and re.search(r"\$.*!", bare[0])):
         rule = header["rule"] or ""
         # A paste that lost its line breaks has the body on the header's line.
         if body := re.search(r" [^ $!]*+[$!]", rule):
@@ -83,6 +91,16 @@ def _find_body(code: str) -> tuple[re.Match[str] | None, int, str]:
         if line.strip() and not _PROSE.fullmatch(line[:1000]):
             raise PatternError(f"line {number}: {quoted(line.strip())} is neither an RLE header nor RLE")
     return None, bare.start(), ""
+
+
+def _is_header(match: re.Match[str]) -> bool:
+    code = match.string
+    starts_line = not code[code.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
+    return (
+        starts_line
+        or bool(match["rule"])
+        or bool(re.match(r"\s*[0-9bo.A]*[$!]", code[match.end() : match.end() + 999]))
+    )
 
 
 def _rule_and_torus(text: str) -> tuple[Rule, bool, tuple[int, int] | None]:
@@ -147,9 +165,14 @@ def _extended(comments: list[str]) -> tuple[tuple[int, int] | None, int]:
     )
 
 
-def _tagged(comments: list[str], tags: str) -> list[str]:
-    wanted = (line for line in comments if line and line[0] in tags and not line.startswith("CXRLE"))
-    return [line[1:].strip() for line in wanted]
+def _tagged(comments: list[str], tag: str) -> list[str]:
+    return [line[2:].strip() for line in comments if line.startswith(f"{tag} ")]
+
+
+def _remarks(comments: list[str]) -> list[str]:
+    """Return the text of #C and #D lines, and of lines with no tag at all."""
+    kept = (line for line in comments if line.strip() and not re.match(r"CXRLE|[NOPRr][ \d-]", line))
+    return [re.sub(r"^[CcD]( |$)", "", line).strip() for line in kept]
 
 
 def _complement(pattern: Pattern, torus: tuple[int, int]) -> Pattern:

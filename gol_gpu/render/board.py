@@ -15,6 +15,8 @@ from gol_gpu.workspace.camera import Camera
 
 # The sizes of a cell, in pixels of an unscaled display, between which the grid fades in.
 _GRID_FADE = 5.0, 13.0
+# Copies of a board that is thinner than this fade away, or they would drown it.
+_LEAST_ECHO_PIXELS = 8
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class BoardRenderer:
             blend=blend,
             seamPixel=tuple(camera.pixel_of(camera.nearest_copy(glm.dvec2(0, 0)))),
             homePixel=tuple(camera.stage_middle),
-            echo=look.echo,
+            echo=look.echo * min(1.0, min(board) * scale / _LEAST_ECHO_PIXELS) ** 2,
             seamInk=look.seam,
             lineWidth=max(1, round(camera.display_scale)),
             detail=glm.smoothstep(*_GRID_FADE, scale / camera.display_scale),

@@ -28,7 +28,7 @@ class _App:
         self._window = window
         settings, complaint = load_settings(settings_path())
         self._stored = replace(settings)
-        clipboard = Clipboard(lambda: imgui.get_clipboard_text() or "", imgui.set_clipboard_text)
+        clipboard = Clipboard(window.paste, imgui.set_clipboard_text)
         self.workspace = Workspace(start, settings, clipboard)
         self._interface = Interface(self.workspace, window.gpu)
         if complaint:

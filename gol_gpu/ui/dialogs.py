@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from imgui_bundle import imgui
 
+from gol_gpu.formats.paths import user_path
 from gol_gpu.life.errors import GolError
 from gol_gpu.life.rule import LIFE
 from gol_gpu.life.stepping import step
@@ -178,7 +179,7 @@ class Dialogs:
         imgui.set_next_item_width(-px(96))
         entered, self._path = imgui.input_text("##path", self._path, imgui.InputTextFlags_.enter_returns_true)
         # File managers put quotes around a copied path.
-        path = Path(os.path.expanduser(self._path.strip().strip("\"'")))  # noqa: PTH111  Never raises.
+        path = user_path(self._path.strip().strip("\"'"))
         replaces = saving and path != workspace.path and os.path.exists(path)  # noqa: PTH110  Never raises.
         imgui.same_line()
         caption = "Replace" if replaces else "Save" if saving else "Open"

@@ -21,6 +21,7 @@ from gol_gpu.workspace.workspace import Workspace
 _LEAST_ROOM = 1024, 560
 # On a screen taller than this they grow, even if the system asks for no scaling.
 _TALL_SCREEN = 1300
+_MOST_UNDRAWN_FRAMES = 24
 
 
 def create_imgui() -> None:
@@ -68,23 +69,33 @@ class Interface:
         pointer_trail: list[tuple[int, int]],
     ) -> None:
         """Take the input, let `seconds` pass with `budget` seconds for the simulation, and draw."""
-        workspace = self._workspace
         self._fit_screen(content_scale)
         self._thumbnails.trim()
         imgui.backends.opengl3_new_frame()
-        imgui.new_frame()
-        # ImGui sizes a panel from the frame before, so any change needs a few more frames to show.
-        stirred = workspace.restless or len(imgui.get_current_context().input_events_trail) > 0
-        self._frames_to_settle = 3 if stirred else self._frames_to_settle - 1
-
-        handle_keys(workspace)
-        self._pointer.handle(pointer_trail)
-        workspace.update(seconds, budget)
-        self._panels()
+        self._think(seconds, budget, pointer_trail)
+        # ImGui takes only an event or two a frame. Where drawing is slow, frames that are not drawn catch up.
+        for _ in range(_MOST_UNDRAWN_FRAMES):
+            if not len(imgui.get_current_context().input_events_queue):
+                break
+            imgui.end_frame()
+            imgui.get_io().delta_time = 1e-4
+            self._think(0, 0, pointer_trail)
         self._stage.draw(into, self._pointer.cell)
         imgui.render()
         into.use()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+
+    def _think(self, seconds: float, budget: float, pointer_trail: list[tuple[int, int]]) -> None:
+        workspace = self._workspace
+        imgui.new_frame()
+        # ImGui sizes a panel from the frame before, so any change needs a few more frames to show.
+        stirred = workspace.restless or len(imgui.get_current_context().input_events_trail) > 0
+        self._frames_to_settle = 3 if stirred else self._frames_to_settle - 1
+        handle_keys(workspace)
+        self._pointer.handle(pointer_trail)
+        if budget:
+            workspace.update(seconds, budget)
+        self._panels()
 
     def _fit_screen(self, content_scale: float) -> None:
         workspace, camera, io = self._workspace, self._workspace.camera, imgui.get_io()
@@ -124,7 +135,7 @@ class Interface:
 
     def _panels(self) -> None:
         workspace, io = self._workspace, imgui.get_io()
-        width = self._free_area()[2]
+        left, width = 0.0, self._free_area()[2]
         bottom = io.display_size.y - px(2 * MARGIN + time_bar.HEIGHT)
         # With the panels hidden, the toolbar waits for the pointer to come to the top.
         if workspace.panels_shown or 0 <= io.mouse_pos.y < px(2 * MARGIN + toolbar.HEIGHT):
@@ -132,7 +143,7 @@ class Interface:
         toolbar.show_tool_options(workspace, width / 2)
         if workspace.panels_shown:
             self._side_panel.show(io.display_size.x - px(MARGIN), px(MARGIN), bottom)
-            self._minimap.show(px(MARGIN), bottom)
+            left = self._minimap.show(px(MARGIN), bottom)
         self._time_bar.show()
-        show_notice(workspace, width / 2, bottom, width)
+        show_notice(workspace, (left + width) / 2, bottom, width - left)
         self._dialogs.show()

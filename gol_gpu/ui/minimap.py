@@ -24,16 +24,17 @@ class Minimap:
         self._drawn: tuple[object, ...] = ()
         self._redrawing = Throttle(0.04)
 
-    def show(self, left: float, top: float) -> None:
+    def show(self, left: float, bottom: float) -> float:
+        """Return how far to the right the minimap reaches, or 0 if there is none."""
         workspace, camera = self._workspace, self._workspace.camera
         board = glm.dvec2(*camera.board)
         seen = glm.dvec2(camera.stage.width, camera.stage.height) / camera.scale
         if not workspace.settings.minimap or max(board) < _LARGE_BOARD or min(seen / board) > 0.75:
-            return
+            return 0
         width, height = (max(px(_LEAST_SIDE), round(px(_SIDE) * side / max(board))) for side in board)
         # Pixels a cell, and where the board starts in a picture that is wider than a very thin board.
         scale = px(_SIDE) / max(board)
-        with panel("minimap", (left, top), (0, 1), padding=(6, 6)):
+        with panel("minimap", (left, bottom), (0, 1), padding=(6, 6)):
             corner = imgui.get_cursor_screen_pos()
             origin = glm.dvec2(corner.x + width / 2, corner.y + height / 2) - board * scale / 2
             far = corner.x + width, corner.y + height
@@ -56,6 +57,7 @@ class Minimap:
                     (low.x, low.y), (high.x, high.y), packed(theme_of(workspace).accent), thickness=px(1)
                 )
             canvas.pop_clip_rect()
+        return far[0] + px(6)
 
     def _picture(self, width: float, height: float) -> imgui.ImTextureRef:
         workspace, ratio = self._workspace, imgui.get_io().display_framebuffer_scale.x

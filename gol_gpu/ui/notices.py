@@ -7,7 +7,7 @@ from gol_gpu.ui.style import px, rgba
 from gol_gpu.ui.widgets import button, label, panel, printable, theme_of
 from gol_gpu.workspace.workspace import Workspace
 
-_HINT = "Click to draw  ·  Scroll to zoom  ·  Right-drag to move  ·  Space pauses  ·  H shows all keys"
+_HINT = "Click to draw  ·  Scroll to zoom  ·  Right-drag to move  ·  H for keys"
 
 
 def show_notice(workspace: Workspace, middle: float, bottom: float, room: float) -> None:

@@ -54,7 +54,7 @@ class Picker:
             for index, entry in enumerate(entries):
                 if index % 3:
                     imgui.same_line()
-                self._tile(entry, entry.pattern.name, width)
+                self._tile(entry, library.title(entry.pattern.name), width)
         if not self._found:
             label("No pattern matches.", muted=True)
         imgui.end_child()
@@ -69,7 +69,9 @@ class Picker:
         if not imgui.is_item_visible():
             return
         corner = imgui.get_item_rect_min()
-        tooltip(pattern.name, f"{pattern.width} × {pattern.height}", " ".join(pattern.comments))
+        tooltip(
+            library.title(pattern.name), f"{pattern.width} × {pattern.height}", " ".join(pattern.comments)
+        )
         middle, ink = corner.x + width / 2, packed(theme.on_accent if lit else theme.cell)
         self._thumbnails.draw(pattern._cells, (middle, corner.y + px(26)), (width - px(10), px(40)), ink)
         imgui.push_font(None, _CAPTION_SIZE)

@@ -1,9 +1,11 @@
 """The panel on the right, with its pages: patterns, board, run and view."""
 
 import math
+import re
 
 from imgui_bundle import imgui
 
+from gol_gpu.life.errors import BoardError, quoted
 from gol_gpu.life.rule import NAMED_RULES, Rule
 from gol_gpu.ui.picker import Picker
 from gol_gpu.ui.style import px
@@ -24,8 +26,14 @@ from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import MAX_LIMIT
 from gol_gpu.workspace.workspace import Workspace
 
-WIDTH = 288
+WIDTH = 304
 _SIDES = {f"{side:,}²": side for side in (100, 300, 1024, 4096, 8192, 16384)}
+
+
+def _whole_number(text: str) -> int:
+    if not re.fullmatch(r"\d{1,30}|\d{1,3}([, _]\d{3}){1,9}", text.strip(), re.ASCII):
+        raise BoardError(f"{quoted(text)} is not a whole number such as 300 or 10,000")
+    return int(re.sub(r"\D", "", text))
 
 
 def _button_row(workspace: Workspace, **captions: str) -> None:
@@ -47,17 +55,21 @@ class SidePanel:
         }
         self._page = "Patterns"
         # What is typed in the fields, and the board that they were last filled from.
-        self._size, self._rule = [0, 0], ""
-        self._limit = workspace.settings.limit
+        self._size, self._rule = ["", ""], ""
+        self._limit = f"{workspace.settings.limit:,}"
         self._filled_from: tuple[int, int, Rule] | None = None
 
     def show(self, right: float, top: float, bottom: float) -> None:
         with panel("side", (right, top), (1, 0), (px(WIDTH), bottom - top), padding=(12, 12)):
-            width = column_width(len(self._pages))
+            # Each tab gets its text's width and an equal share of the rest.
+            widths = {name: imgui.calc_text_size(name).x for name in self._pages}
+            spare = (imgui.get_content_region_avail().x - sum(widths.values())) // len(widths)
             for index, name in enumerate(self._pages):
                 if index:
-                    imgui.same_line()
-                if button(self._workspace, name, (width, 0), lit=name == self._page, flat=True):
+                    imgui.same_line(0, 0)
+                if button(
+                    self._workspace, name, (widths[name] + spare, 0), lit=name == self._page, flat=True
+                ):
                     self._page = name
             imgui.separator()
             imgui.begin_child(self._page, window_flags=imgui.WindowFlags_.no_nav)
@@ -67,20 +79,26 @@ class SidePanel:
     def _board_page(self) -> None:
         workspace, world = self._workspace, self._workspace.world
         if self._filled_from != (board := (world.width, world.height, world.rule)):
-            self._filled_from, self._size, self._rule = board, [world.width, world.height], str(world.rule)
+            self._filled_from, self._size, self._rule = (
+                board,
+                [str(world.width), str(world.height)],
+                str(world.rule),
+            )
         apply_width = px(64)
 
         heading("Size")
         chosen = next((name for name, side in _SIDES.items() if side == world.width == world.height), None)
         preset = choices(workspace, list(_SIDES), chosen, 3)
-        imgui.set_next_item_width(-apply_width - px(6))
-        self._size = imgui.input_int2("##size", self._size)[1]
-        entered = self._entered()
-        tooltip("Width and height, in cells")
-        imgui.same_line()
+        entered, width = False, (imgui.get_content_region_avail().x - apply_width - px(12)) // 2
+        for index, name in enumerate(("width", "height")):
+            imgui.set_next_item_width(width)
+            self._size[index] = imgui.input_text(f"##{name}", self._size[index])[1]
+            entered |= self._entered()
+            tooltip(f"The {name}, in cells")
+            imgui.same_line()
         if button(workspace, "Resize", (apply_width, 0)) or entered or preset:
             with workspace.reporting():
-                workspace.resize(*([_SIDES[preset]] * 2 if preset else self._size))
+                workspace.resize(*([_SIDES[preset]] * 2 if preset else map(_whole_number, self._size)))
 
         heading("Rule")
         chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(world.rule)), None)
@@ -88,7 +106,7 @@ class SidePanel:
         imgui.set_next_item_width(-apply_width - px(6))
         self._rule = imgui.input_text("##rule", self._rule)[1]
         entered = self._entered()
-        tooltip("B: the numbers of neighbours at which a cell is born. S: those at which it survives.")
+        tooltip("The rule", detail="After B, the numbers of neighbours for a birth; after S, for survival.")
         imgui.same_line()
         if button(workspace, "Apply", (apply_width, 0)) or entered or preset:
             with workspace.reporting():
@@ -112,13 +130,15 @@ class SidePanel:
         _button_row(workspace, randomize="Random", clear="Clear")
 
         heading("Pause")
-        settings.limit_on = imgui.checkbox("At generation", settings.limit_on)[1]
+        workspace.playback.limited = imgui.checkbox("At generation", workspace.playback.limited)[1]
         imgui.same_line(0, px(12))
         imgui.set_next_item_width(-1)
-        self._limit = imgui.input_int("##limit", self._limit, 0)[1]
+        self._limit = imgui.input_text("##limit", self._limit)[1]
         # Taken only when complete, or typing 5000 would pause a run at 5.
         if imgui.is_item_deactivated_after_edit():
-            settings.limit = self._limit = min(max(self._limit, 0), MAX_LIMIT)
+            with workspace.reporting():
+                settings.limit = min(_whole_number(self._limit), MAX_LIMIT)
+            self._limit = f"{settings.limit:,}"
         settings.pause_on_repeat = imgui.checkbox("When the board dies or repeats", settings.pause_on_repeat)[
             1
         ]

@@ -150,7 +150,9 @@ class TimeBar:
         canvas = imgui.get_window_draw_list()
         x = corner.x + size.x * (workspace.playback.goal - timeline.start) / span
         x = round(min(x, corner.x + size.x))
-        canvas.add_rect_filled((x - px(1), corner.y), (x + px(1), corner.y + size.y), packed(theme.text, 0.9))
+        canvas.add_rect_filled(
+            (x - px(1), corner.y + px(18)), (x + px(1), corner.y + size.y), packed(theme.text, 0.9)
+        )
         canvas.add_circle_filled((x, corner.y + size.y - px(1)), px(4), packed(theme.text))
         caption = f"Population, generations {short_number(timeline.start)} to {short_number(timeline.end)}"
         if timeline.too_large:

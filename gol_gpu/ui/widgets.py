@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 
 from imgui_bundle import ImVec2, imgui
 
@@ -164,5 +165,5 @@ def short_number(number: float) -> str:
     """Return a number of up to nine characters: exact below ten million."""
     for unit, size in (("T", 10**12), ("G", 10**9), ("M", 10**6)):
         if number >= 10 * size:
-            return f"{number / size:.4g} {unit}" if number < 10**15 else f"10^{len(str(int(number))) - 1}"
+            return f"{number / size:.4g} {unit}" if number < 10**15 else f"{Decimal(number):.2e}"
     return f"{round(number):,}"

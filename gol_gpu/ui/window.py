@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import glfw
+import webencodings
 from imgui_bundle import imgui
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 
@@ -105,6 +106,10 @@ class Window:
     def content_scale(self) -> float:
         """Framebuffer pixels for each pixel of an unscaled display."""
         return float(glfw.get_window_content_scale(self._handle)[0])
+
+    def paste(self) -> str:
+        """Return the clipboard's text. ImGui's own getter raises on bytes that are not UTF-8."""
+        return str(webencodings.decode(glfw.get_clipboard_string(self._handle) or b"", "utf-8")[0])
 
     def set_fullscreen(self, wanted: bool) -> None:
         if wanted != self._window.fullscreen and glfw.get_primary_monitor():

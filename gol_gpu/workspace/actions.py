@@ -101,21 +101,19 @@ GROUPS = {
         Action("slower", "Slower", ("-",), _slower),
     ],
     "Board": [
-        Action(
-            "undo", "Undo", ("Ctrl+Z",), lambda w: w.playback.undo(), lambda w: w.timeline.undoable, "repeats"
-        ),
+        Action("undo", "Undo", ("Ctrl+Z",), Workspace.undo, lambda w: w.timeline.undoable, "repeats"),
         Action(
             "redo",
             "Redo",
             ("Ctrl+Shift+Z", "Ctrl+Y"),
-            lambda w: w.playback.redo(),
+            Workspace.redo,
             lambda w: w.timeline.redoable,
             "repeats",
         ),
         Action("randomize", "Random board", ("R",), Workspace.randomize),
         Action("clear", "Clear the board", ("C",), Workspace.clear),
         Action("open", "Open a file", ("Ctrl+O",), _show(Dialog.OPEN)),
-        Action("save", "Save the board", ("Ctrl+S",), _show(Dialog.SAVE)),
+        Action("save", "Save the board", ("Ctrl+S",), Workspace.ask_to_save),
     ],
     "Tools": [
         Action("draw", "Draw", ("1",), _use(Tool.DRAW)),

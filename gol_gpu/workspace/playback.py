@@ -30,6 +30,8 @@ class Playback:
         self._counting = Throttle(0.12)
         self._journey: _Journey | None = None
         self.playing = False
+        self.limited = False
+        """Pause at the settings' limit. Not remembered: it would stop the next launch out of the blue."""
         self.population = 0
         """Exact when at rest; on a large board in play it may be a few frames old."""
         self._count()
@@ -113,7 +115,7 @@ class Playback:
         if self._found_a_cycle():
             return
         goal = before + self._pace.due(settings.speed, seconds)
-        if settings.limit_on:
+        if self.limited:
             goal = max(before, min(goal, settings.limit))
         self._timeline.travel(goal, deadline)
         self._pace.did(self._world.generation - before)
@@ -129,7 +131,7 @@ class Playback:
         return earlier is not None
 
     def _at_limit(self) -> bool:
-        return self._settings.limit_on and self.goal >= self._settings.limit
+        return self.limited and self.goal >= self._settings.limit
 
     def _home(self) -> tuple[int, int] | None:
         return self._journey.home if self._journey else (self._timeline.in_effect, self._world.generation)

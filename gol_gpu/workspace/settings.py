@@ -16,7 +16,7 @@ from gol_gpu.life.errors import PatternError
 FORMAT_VERSION = 1
 TOP_SPEED = 1_000_000
 """Generations a second. This speed stands for as fast as the GPU goes."""
-MAX_LIMIT = 2**31 - 1
+MAX_LIMIT = 10**18
 _MAX_BYTES = 1 << 16
 
 
@@ -28,7 +28,6 @@ class Settings:
     speed: float = 20
     density: int = 25
     """In per cent."""
-    limit_on: bool = False
     limit: int = 1000
     pause_on_repeat: bool = False
     hint_seen: bool = False

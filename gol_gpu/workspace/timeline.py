@@ -97,12 +97,16 @@ class Timeline:
     def redoable(self) -> Edit | None:
         return self._segments[self.in_effect].edit if self.in_effect < len(self._segments) else None
 
-    def record(self, edit: Edit, joined: bool = False) -> None:
-        """Apply an edit here. What lay ahead leaves the run, and comes back if the edit is undone."""
+    def record(self, edit: Edit, continues: Edit | None = None) -> None:
+        """Apply an edit here. What lay ahead leaves the run, and comes back if the edit is undone.
+
+        If the edit that it `continues` is still the last one, the two are undone together.
+        """
+        joined = continues is not None and continues is self.undoable
         made_at = self.world.generation
         self._apply(edit)
         now, parent = self.world.generation, None if edit.restarts else self.segment
-        self.segment = Segment(edit, parent, made_at, now, now, joined and self.in_effect > 1)
+        self.segment = Segment(edit, parent, made_at, now, now, joined)
         undone = set(self._segments[self.in_effect :])
         self.keyframes = {key: segment for key, segment in self.keyframes.items() if segment not in undone}
         self._edit_bytes += _weight(self.segment) - sum(map(_weight, undone))

@@ -54,12 +54,13 @@ class Brush:
 
 
 class Tools:
-    def __init__(self, world: World, record: Callable[[edits.Edit, bool], None]) -> None:
+    def __init__(self, world: World, record: Callable[[edits.Edit, edits.Edit | None], None]) -> None:
         self._world, self._record = world, record
         self.tool = Tool.DRAW
         self.selection: Rect | None = None
         self._brush = self._library_brush("glider")
         self._pressed: Cell | None = None
+        self._stroke: edits.Edit | None = None
         self._alive = self._moved = False
 
     @property
@@ -84,14 +85,14 @@ class Tools:
         self._take(Brush(pattern._cells, pattern.name or "Pasted pattern"))
 
     def press(self, cell: Cell) -> None:
-        self._pressed, self._moved = cell, False
+        self._pressed, self._moved, self._stroke = cell, False, None
         if self.tool is Tool.DRAW:
             self._alive = not self._world.read(*cell, 1, 1)[0, 0]
-            self._draw_through([cell, cell], joined=False)
+            self._draw_through([cell, cell])
         elif self.tool is Tool.STAMP:
             rect = self._brush.rect_at(cell)
             self._check_fits(rect.width, rect.height)
-            self._record(edits.draw("stamp", self._brush.cells, rect.x, rect.y), False)
+            self._record(edits.draw("stamp", self._brush.cells, rect.x, rect.y), None)
         elif self.tool is Tool.SELECT:
             self.selection = None
 
@@ -101,7 +102,7 @@ class Tools:
             return
         cell = path[-1]
         if self.tool is Tool.DRAW:
-            self._draw_through([self._pressed, *path], joined=True)
+            self._draw_through([self._pressed, *path])
             self._pressed = cell
         elif self.tool is Tool.SELECT:
             self._moved = True
@@ -135,16 +136,16 @@ class Tools:
             x = new.x + (width - dx - cells.width if flip_x else dx)
             y = new.y + (height - dy - cells.height if flip_y else dy)
             label = "rotation" if transpose else "flip"
-            self._record(edits.together(label, edits.fill(label, old), edits.draw(label, cells, x, y)), False)
+            self._record(edits.together(label, edits.fill(label, old), edits.draw(label, cells, x, y)), None)
             self.selection = new
 
     def delete(self, label: str = "deletion") -> None:
         if self.selection:
-            self._record(edits.fill(label, self.selection), False)
+            self._record(edits.fill(label, self.selection), None)
 
     def fill(self, density: float) -> None:
         if self.selection:
-            self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), False)
+            self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), None)
 
     def selection_as_rle(self) -> str:
         cells = self._selected(self.selection) if self.selection else Cells()
@@ -166,12 +167,14 @@ class Tools:
             for piece in pieces_of_grid(grid, tile.x, tile.y)
         )
 
-    def _draw_through(self, path: list[Cell], joined: bool) -> None:
+    def _draw_through(self, path: list[Cell]) -> None:
         lines = [np.linspace(a, b, max(abs(b[0] - a[0]), abs(b[1] - a[1])) + 1) for a, b in pairwise(path)]
         points = np.rint(np.concatenate(lines)).astype(np.int64)
         x, y = np.unique(points % (self._world.width, self._world.height), axis=0).T
         cells = Cells.at(x, y)
-        self._record(edits.draw("drawing", cells, *cells.origin, alive=self._alive), joined)
+        edit = edits.draw("drawing", cells, *cells.origin, alive=self._alive)
+        self._record(edit, self._stroke)
+        self._stroke = edit
 
     def _take(self, brush: Brush) -> None:
         self._check_fits(brush.cells.width, brush.cells.height)
@@ -188,7 +191,7 @@ class Tools:
     @staticmethod
     def _library_brush(key: str) -> Brush:
         pattern = library.entries()[key].pattern
-        return Brush(pattern._cells, pattern.name, key)
+        return Brush(pattern._cells, library.title(pattern.name), key)
 
 
 def _stretch(anchor: int, end: int, most: int) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from gol_gpu.engine.soup import fresh_seed
 from gol_gpu.formats.reading import load, parse
 from gol_gpu.life.cells import Rect
-from gol_gpu.life.errors import GolError
+from gol_gpu.life.errors import BoardError, GolError
 from gol_gpu.life.limits import board_size
 from gol_gpu.life.rule import Rule
 from gol_gpu.workspace import edits
@@ -55,14 +55,14 @@ class Workspace:
         self.dialog: Dialog | None = None
         self.panels_shown, self.fullscreen, self.quitting = True, False, False
         self.path: Path | None = None
-        """Where the board was last saved."""
+        """Where this run was last saved."""
         self.frame_seconds = 0.0
         self.world = World(*start.size)
         self.timeline = Timeline(self.world, edits.restart("start", start))
         self.playback = Playback(self.timeline, settings, self.tell)
         self.tools = Tools(self.world, self.edit)
         self.camera = Camera(start.size, (1280, 720))
-        self._start = start
+        self._start, self._rule = start, start.rule
 
     @property
     def restless(self) -> bool:
@@ -80,7 +80,7 @@ class Workspace:
                 self.playback.pause()
                 self.playback.halt()
                 raise
-        self._follow_size()
+        self._follow_board()
         self.camera.advance(seconds)
 
     def age_message(self, seconds: float) -> None:
@@ -99,10 +99,29 @@ class Workspace:
         except GolError as error:
             self.tell(str(error), is_error=True)
 
-    def edit(self, edit: edits.Edit, joined: bool = False) -> None:
+    def edit(self, edit: edits.Edit, continues: edits.Edit | None = None) -> None:
+        if self.playback.progress is not None and not edit.restarts:
+            self.tools.release()
+            raise BoardError(f"Still on the way to generation {self.playback.goal:,}. Wait, or press Esc.")
         self.playback.halt()
-        self.timeline.record(edit, joined)
-        self._follow_size()
+        self.timeline.record(edit, continues)
+        if edit.restarts:
+            self.path = None
+        self._follow_board(asked_for=True)
+
+    def undo(self) -> None:
+        self.playback.undo()
+        self._follow_board(asked_for=True)
+        self.tools.selection = None
+
+    def redo(self) -> None:
+        self.playback.redo()
+        self._follow_board(asked_for=True)
+        self.tools.selection = None
+
+    def ask_to_save(self) -> None:
+        self.playback.pause()
+        self.dialog = Dialog.SAVE
 
     def clear(self) -> None:
         self.edit(edits.restart("clearing", Start(self._size, self.world.rule, density=0)))
@@ -185,8 +204,15 @@ class Workspace:
     def _size(self) -> tuple[int, int]:
         return self.world.width, self.world.height
 
-    def _follow_size(self) -> None:
-        """Catch up with a change of size, which an edit, an undo or a rewind may bring."""
+    def _follow_board(self, asked_for: bool = False) -> None:
+        """Catch up with a change of size or rule, which an edit, an undo or a rewind may bring."""
+        if not asked_for and (self.camera.board, self._rule) != (self._size, self.world.rule):
+            self.tell(
+                "At this point in the run the board is {}×{}, with rule {}.".format(
+                    *self._size, self.world.rule
+                )
+            )
+        self._rule = self.world.rule
         if self.camera.board != self._size:
             self.camera.change_board(self._size)
             self.tools.selection = None

@@ -48,6 +48,14 @@ def test_files_as_people_save_them(name):
         "x = 3, y = 3 bo$2bo$3o!",
         "x = 3, y = 3, rule = B3 / S23\nb o $ 2\nbo$3\no!",
         "x = 3, y = 3\nbx$2by$3k!",
+        "1.\nbo$2bo$3o!",
+        "so then\n...\nbo$2bo$3o!",
+        "x = 3, y = 3, h = 1, v = 2, rule = B3/S23, color = 4\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 # a glider\nbo$2bo$3o!",
+        "Put it at x = 5, y = 9 please.\nLook: x = 3, y = 3\nbo$2bo$3o!",
+        "!sim 100\n" + GLIDER,
+        "...\n...\n" + GLIDER,
+        GLIDER.replace("\n", " "),
         "Look at this!\nbo$2bo$3o!",
         "bo$2bo$3o!\nx = 1, y = 1\no!",
         GLIDER + "#CXRLE Gen=7\n#r 23/36\nx = 1, y = 1\no!",
@@ -191,3 +199,8 @@ def test_boards_stored_by_a_release_still_open(name, size, rule, generation):
     world = gol.World.from_pattern(gol.load(DATA / "stored" / name), engine="numpy")
     same(world.read(), gol.step(first, rule, generation))
     assert (str(world.rule), world.generation) == (rule, generation)
+
+
+def test_a_word_after_the_hash_is_no_tag():
+    pattern = gol.parse("#Created by Ann\n#Name foo\n# plain\n3o!")
+    assert (pattern.name, pattern.comments) == ("", ("Created by Ann", "Name foo", "plain"))

@@ -31,3 +31,10 @@ def test_a_bad_place_is_refused(tmp_path, name, cause):
     (tmp_path / "folder.rle").mkdir()
     with pytest.raises(gol.PatternError, match=cause):
         saving.check_writable(tmp_path / name, saving.PATTERN_ENDINGS)
+
+
+@pytest.mark.parametrize("path", ["~nobody-at-all/a.rle", "a\0.rle", None, b"a.rle"])
+def test_odd_paths_are_refused(path):
+    for use in (gol.load, gol.World(4, engine="numpy").save):
+        with pytest.raises(gol.PatternError):
+            use(path)

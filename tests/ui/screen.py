@@ -14,8 +14,6 @@ _WIDGETS = (
     "slider_float",
     "input_text",
     "input_text_with_hint",
-    "input_int",
-    "input_int2",
 )
 
 

@@ -100,7 +100,7 @@ def test_size_and_rule_can_be_typed_or_chosen(screen):
     world.stamp(gol.load("glider"), 29, 19)
     screen.click("Board", "300²", "HighLife")
     assert (world.width, world.height, str(world.rule), world.population) == (300, 300, "B36/S23", 5)
-    screen.fill_in("size", "77", along=0.2)
+    screen.fill_in("width", "77")
     screen.fill_in("rule", "b2s")
     assert (world.width, world.height, str(world.rule)) == (77, 300, "B2/S")
     assert not screen.workspace.playback.playing
@@ -111,8 +111,14 @@ def test_size_and_rule_can_be_typed_or_chosen(screen):
 def test_sliders_and_the_limit(screen):
     settings, camera = screen.workspace.settings, screen.workspace.camera
     screen.click("Run", "At generation", "When the board dies or repeats")
-    screen.fill_in("limit", "300")
-    assert (settings.limit_on, settings.limit, settings.pause_on_repeat) == (True, 300, True)
+    screen.fill_in("limit", "5,000,000,000")
+    screen.fill_in("limit", "1e6")
+    assert "not a whole number" in screen.workspace.message.text
+    assert (screen.workspace.playback.limited, settings.limit, settings.pause_on_repeat) == (
+        True,
+        5 * 10**9,
+        True,
+    )
     for along, speed, density in ((0.01, 1, 1), (0.99, TOP_SPEED, 100)):
         screen.click("speed", "density", along=along)
         assert (settings.speed, settings.density) == (speed, density)

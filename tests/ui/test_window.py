@@ -168,7 +168,7 @@ def test_patterns_travel_by_the_system_clipboard(launch, new_screen):
     layout = new_screen((60, 40), size=SCREEN)
     app = launch("--random", 0, "--size", "60x40", "--paused")
     xclip = ["xclip", "-selection", "clipboard"]
-    subprocess.run(xclip, input=b"Look:\r\nx = 3, y = 2\r\n3o$o!", env=app.env, check=True)
+    subprocess.run(xclip, input=b"Caf\xe9:\r\nx = 3, y = 2\r\n3o$o!", env=app.env, check=True)
     app.do("key", "ctrl+v")
     app.rest()
     app.click(layout.over(10, 10))

@@ -43,7 +43,8 @@ def test_a_slow_simulation_gives_the_frame_back(new_workspace):
 
 @pytest.mark.parametrize("speed", SPEEDS)
 def test_the_limit_pauses_exactly(new_workspace, speed):
-    workspace = new_workspace(speed=speed, limit_on=True, limit=301)
+    workspace = new_workspace(speed=speed, limit=301)
+    workspace.playback.limited = True
     play_until_paused(workspace)
     assert workspace.world.generation == 301
     workspace.playback.play()
@@ -70,7 +71,8 @@ def test_pause_when_the_board_dies_or_repeats(new_workspace, speed, name, size, 
 
 
 def test_playing_on_after_a_repeat_is_not_stopped_again(new_workspace):
-    workspace = new_workspace(pause_on_repeat=True, limit_on=True, limit=5000)
+    workspace = new_workspace(pause_on_repeat=True, limit=5000)
+    workspace.playback.limited = True
     put(workspace, "blinker")
     play_until_paused(workspace)
     assert workspace.world.generation == 2
@@ -108,3 +110,24 @@ def test_random_uses_the_density_and_resets_the_counter(new_workspace):
     workspace.randomize()
     assert workspace.world.generation == 0
     assert workspace.world.population / 500**2 == pytest.approx(0.6, abs=0.01)
+
+
+def test_an_edit_during_a_replay_is_refused(new_workspace, monkeypatch):
+    workspace = new_workspace()
+    monkeypatch.setattr(playback, "_UNSEEN_SECONDS", 0)
+    workspace.playback.go_to(500)
+    with pytest.raises(gol.GolError, match="on the way to generation 500"):
+        workspace.tools.press((1, 1))
+    workspace.update(0, math.inf)
+    assert (workspace.world.generation, workspace.world.population) == (500, 0)
+
+
+def test_rewinding_past_a_change_of_rule_says_so(new_workspace):
+    workspace = new_workspace()
+    workspace.playback.step(5)
+    workspace.change_rule("HighLife")
+    workspace.update(0, 1)
+    assert workspace.message is None
+    workspace.playback.step(-1)
+    workspace.update(0, 1)
+    assert "40×30, with rule B3/S23" in workspace.message.text

@@ -3,7 +3,7 @@ import pytest
 from gol_gpu.workspace.settings import Settings, load_settings, save_settings
 from tests.support import DATA
 
-STORED = Settings("light", True, False, 500, 40, True, 300, True, True)
+STORED = Settings("light", True, False, 500, 40, 300, True, True)
 
 
 def test_settings_stored_by_a_release_still_open():

@@ -112,7 +112,7 @@ class TimeTravel(RuleBasedStateMachine):
     @precondition(lambda self: self.done)
     @rule()
     def undo(self):
-        self.workspace.playback.undo()
+        self.workspace.undo()
         self.undone.append(self.done.pop())
         self.boards, generation = self.undone[-1][0]
         self.arrive(generation)
@@ -120,7 +120,7 @@ class TimeTravel(RuleBasedStateMachine):
     @precondition(lambda self: self.undone)
     @rule()
     def redo(self):
-        self.workspace.playback.redo()
+        self.workspace.redo()
         self.done.append(self.undone.pop())
         self.boards, generation = self.done[-1][1]
         self.arrive(generation)

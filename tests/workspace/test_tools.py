@@ -154,3 +154,19 @@ def test_shrinking_says_what_was_lost(workspace):
     drag(workspace, (0, 15), (39, 15))
     workspace.resize(10, 10)
     assert "30 live cells" in workspace.message.text
+
+
+def test_a_stroke_broken_by_undo_does_not_swallow_the_edit_before(workspace):
+    drag(workspace, (1, 1))
+    workspace.tools.press((5, 5))
+    do(workspace, "undo")
+    workspace.tools.drag((9, 5))
+    do(workspace, "undo")
+    assert live(workspace.world.read()) == {(1, 1)}
+
+
+def test_a_new_run_is_not_saved_over_the_old_one_unasked(workspace, tmp_path):
+    workspace.save(tmp_path / "mine.rle")
+    assert workspace.path == tmp_path / "mine.rle"
+    workspace.open("glider")
+    assert workspace.path is None
