@@ -55,6 +55,14 @@ class Target:
         self.texture.filter = smooth, smooth
         self.texture.repeat_x = self.texture.repeat_y = False
 
+    def at_least(self, size: tuple[int, int]) -> Target:
+        """Return this target if it is large enough, else a blank one that takes its place."""
+        if size[0] <= self.size[0] and size[1] <= self.size[1]:
+            return self
+        larger = Target(self._gpu, (max(size[0], self.size[0]), max(size[1], self.size[1])), self.dtype)
+        self.release()
+        return larger
+
     def read(self, viewport: Viewport | None = None) -> bytes:
         return self.framebuffer.read(viewport or (0, 0, *self.size), components=4, dtype=self.dtype)
 

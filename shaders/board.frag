@@ -17,6 +17,10 @@ uniform vec4 fineView, coarseView;
 uniform vec3 fineSquare, coarseSquare;
 uniform float blend;  // 0 fine, 1 coarse
 
+// With TINT: the colours of structures, laid out as the fine map and premultiplied, and their strength.
+uniform sampler2D tintMap;
+uniform float tint;
+
 uniform vec2 seamPixel;   // where the nearest seams are
 uniform vec2 homePixel;   // the middle of the one copy of the torus that is drawn at full strength
 uniform float echo;       // the strength of the other copies
@@ -51,7 +55,8 @@ void main() {
 #if NEAR
     // Filter only over the one pixel that an edge between two cells crosses.
     vec2 edge = round(texel), fromEdge = (texel - edge) * scale;
-    vec3 shades = lookUp(fineMap, edge + clamp(fromEdge, -0.5, 0.5));
+    texel = edge + clamp(fromEdge, -0.5, 0.5);
+    vec3 shades = lookUp(fineMap, texel);
     background = mix(background, gridColour, detail * line(fromEdge));
     // A cell is a square with rounded corners, a little smaller than its place.
     float radius = 0.16 * scale, gap = 0.03 * scale + 0.5 * lineWidth;
@@ -71,6 +76,10 @@ void main() {
     colour = mix(colour, mix(flame, trailColour, single), shades.b * mix(1.0, 0.6 * shades.b, single));
     colour = mix(colour, deathColour, 0.55 * shades.g * single);
     live = mix(mix(mix(hazeColour, live, 0.5), flame, min(1.0, 2.0 * shades.b)), mix(live, birthColour, shades.g), single);
+#endif
+#if TINT
+    vec4 named = texture(tintMap, texel / vec2(textureSize(tintMap, 0)));
+    live = mix(live, named.rgb / max(named.a, 1e-3), tint * min(1.0, 1.01 * named.a / max(shades.r, 1e-3)));
 #endif
     colour = mix(colour, live, shades.r);
 

@@ -6,6 +6,7 @@ from gol_gpu.life.rule import LIFE
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.workspace import Clipboard, Workspace
+from tests.support import OnTheSpot
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -37,6 +38,11 @@ def new_workspace():
     def make(width=40, height=30, **settings):
         texts = [""]
         clipboard = Clipboard(lambda: texts[-1], texts.append)
-        return Workspace(Start((width, height), LIFE, density=0), Settings(**settings), clipboard)
+        return Workspace(
+            Start((width, height), LIFE, density=0),
+            Settings(**{"detect": False} | settings),
+            clipboard,
+            OnTheSpot,
+        )
 
     return make

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import Executor, Future
 from pathlib import Path
 
 import numpy as np
@@ -52,3 +54,35 @@ def refusal(result):
     assert (result.returncode, result.stdout) == (1, ""), result.stderr
     assert result.stderr.count("\n") == 1, result.stderr
     return result.stderr
+
+
+class OnTheSpot(Executor):
+    """A worker that does each job as it is handed over."""
+
+    def __init__(self, yielding):
+        pass
+
+    def submit(self, work, *args):
+        future = Future()
+        try:
+            future.set_result(work(*args))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+def stamp(workspace, key, x, y):
+    workspace.tools.pick(key)
+    workspace.tools.press((x, y))
+    workspace.escape()
+
+
+def settle(workspace, each_time=lambda: None):
+    """Let a paused workspace finish its replay, and its detector all that it has to do."""
+    deadline = time.monotonic() + 120
+    while True:
+        workspace.update(0, 1)
+        each_time()
+        if not (workspace.lookout.busy or workspace.playback.progress is not None):
+            return
+        assert time.monotonic() < deadline

@@ -7,7 +7,14 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from gol_gpu.cli.options import Size, board_options, generations_option, json_option, output_option
+from gol_gpu.cli.options import (
+    Size,
+    board_options,
+    engine_option,
+    generations_option,
+    json_option,
+    output_option,
+)
 from gol_gpu.export.picture import PICTURE_ENDINGS, check_resolution, save_picture
 from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable
 from gol_gpu.life.cells import Rect
@@ -19,7 +26,7 @@ from gol_gpu.world import World, step_until
 _FIT_MARGIN = 4
 
 
-def _advance(world: World, generations: int) -> None:
+def advance(world: World, generations: int) -> None:
     first, goal = world.generation, world.generation + generations
     with tqdm(total=generations, unit=" gen", unit_scale=True, delay=0.5, leave=False, disable=None) as bar:
         while world.generation < goal:
@@ -31,7 +38,7 @@ def _advance(world: World, generations: int) -> None:
 @board_options
 @generations_option
 @output_option("Save the board as .rle or .rle.gz.")
-@click.option("--engine", type=click.Choice(["gpu", "numpy"]), default="gpu", show_default=True)
+@engine_option
 @json_option
 def run(start: Start, generations: int, output: Path | None, engine: str, as_json: bool) -> None:
     """Advance a board without a window."""
@@ -39,7 +46,7 @@ def run(start: Start, generations: int, output: Path | None, engine: str, as_jso
         check_writable(output, PATTERN_ENDINGS)
     with start.world(engine) as world:
         try:
-            _advance(world, generations)
+            advance(world, generations)
         except KeyboardInterrupt:
             if output:
                 world.save(output)
@@ -54,7 +61,7 @@ def run(start: Start, generations: int, output: Path | None, engine: str, as_jso
             "height": world.height,
             "rule": str(world.rule),
         }
-    seed = {} if start.density is None else {"seed": start.seed}
+    seed = start.published
     line = "generation {generation}, population {population}, {width}x{height} torus, rule {rule}"
     line += ", seed {seed}" if seed else ""
     click.echo(json.dumps(facts | seed) if as_json else line.format_map(facts | seed))
@@ -75,7 +82,7 @@ def render(
     if resolution:
         check_resolution(resolution)
     with start.world() as world:
-        _advance(world, generations)
+        advance(world, generations)
         rect = Rect(0, 0, world.width, world.height)
         if fit:
             rect = live_bounds(world).grown(_FIT_MARGIN)

@@ -7,6 +7,7 @@ import click
 
 from gol_gpu.cli.batch import render, run
 from gol_gpu.cli.bench import bench
+from gol_gpu.cli.census import census
 from gol_gpu.cli.options import board_options, output_option
 from gol_gpu.cli.verify import verify
 from gol_gpu.formats import library
@@ -26,7 +27,7 @@ def patterns(query: tuple[str, ...]) -> None:
         click.echo(f"{entry.key:<20}{entry.kind:<14}{' '.join(entry.pattern.comments)}")
 
 
-COMMANDS = {str(command.name): command for command in (run, render, verify, bench, patterns)}
+COMMANDS = {str(command.name): command for command in (run, render, census, verify, bench, patterns)}
 _LISTING = "\n".join(f"  {name:<10}{command.get_short_help_str(70)}" for name, command in COMMANDS.items())
 
 

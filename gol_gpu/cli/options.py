@@ -38,6 +38,9 @@ class Size(click.ParamType[tuple[int, int]]):
 generations_option = click.option(
     "-n", "--generations", type=click.IntRange(min=0), default=0, metavar="N", help="Generations to advance."
 )
+engine_option = click.option(
+    "--engine", type=click.Choice(["gpu", "numpy"]), default="gpu", show_default=True
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 

@@ -1,15 +1,19 @@
 """The shapes that the detector knows under one rule: the library's, and those that it has worked out."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from gol_gpu.detect import shapes, species
 from gol_gpu.detect.hashing import hash_shapes
 from gol_gpu.detect.separation import separate
 from gol_gpu.detect.shapes import Placed
 from gol_gpu.detect.species import Orbit
+from gol_gpu.detect.survey import Survey
 from gol_gpu.formats import library
-from gol_gpu.life.cells import ORIENTATIONS, Integers
+from gol_gpu.life.cells import ORIENTATIONS, Cells, Integers, Rect
 from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import Rule
 
@@ -47,6 +51,30 @@ def orbit_of(pattern: Pattern, rule: Rule, is_gun: bool = False) -> Orbit | None
         return species.gun(shape, rule, name)
     cycle = shapes.cycle(shape, rule)
     return species.periodic(cycle, name) if cycle else None
+
+
+@lru_cache(maxsize=8)
+def _lone_orbit(cells: Cells, rule: Rule) -> Orbit | None:
+    pattern = Pattern(cells)
+    guns = (entry.pattern for entry in library.entries().values() if entry.kind == "guns")
+    is_gun = any(
+        (gun.rule, gun.population, {gun.width, gun.height})
+        == (rule, cells.population, {cells.width, cells.height})
+        for gun in guns
+    )
+    return orbit_of(pattern, rule, is_gun)
+
+
+def lone_survey(
+    cells: Cells, x: int, y: int, board: tuple[int, int], rule: Rule, generation: int
+) -> Survey | None:
+    """Return the survey of these cells alone, with their top left at x, y, if they are one structure."""
+    if not (orbit := _lone_orbit(cells, rule)):
+        return None
+    origin, zero = np.array([[x, y]]) - orbit.phases[0].min(axis=0), np.zeros(1, np.int64)
+    return Survey(
+        Rect(x, y, cells.width, cells.height), board, generation, [orbit], zero, zero, origin % board
+    )
 
 
 class Catalogue:

@@ -58,8 +58,9 @@ def _set_bits(words: Words) -> Integers:
     used = np.flatnonzero(data != 0)
     bits = np.flatnonzero(np.unpackbits(data[used], bitorder="little").view(bool))
     across = 8 * words.shape[1]
-    starts: Integers = 8 * used + used // across * (ROW - 8 * across)
-    return starts[bits >> 3] + (bits & 7)
+    starts = 8 * used + used // across * (ROW - 8 * across)
+    places: Integers = starts[bits >> 3] + (bits & 7)
+    return places
 
 
 @dataclass(frozen=True)

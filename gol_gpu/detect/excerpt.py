@@ -1,14 +1,15 @@
 """A snapshot of part of a board, with enough around it to understand everything that starts within."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gol_gpu.detect.shapes import MAX_SIZE
-from gol_gpu.engine.packing import BLOCK_HEIGHT, bit_rows, texels_under
+from gol_gpu.engine.packing import BLOCK_HEIGHT, bit_rows, pack, texels_under, unpack
 from gol_gpu.life.cells import Rect
 from gol_gpu.life.rule import Rule
+from gol_gpu.life.stepping import step
 
 Words = NDArray[np.uint64]
 """Rows of cells, 64 to a word, the leftmost in the lowest bit."""
@@ -55,6 +56,13 @@ class Excerpt:
     generation: int
     data: list[bytes]
     """For each rectangle of `texels_needed`."""
+
+    def stepped(self) -> "Excerpt":
+        """Return the next generation of an excerpt whose core is the whole board."""
+        (width, height), (data,) = self.board, self.data
+        grid = unpack(data, texels_under(self.core).width)
+        grid[:height, :width] = step(grid[:height, :width], self.rule)
+        return replace(self, generation=self.generation + 1, data=[pack(grid).tobytes()])
 
     def words(self) -> Words:
         """Return the core with its margin. The torus is unrolled, so nothing later need know of the seam."""

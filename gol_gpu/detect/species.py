@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from gol_gpu.detect import shapes
+from gol_gpu.detect.hashing import hash_shapes, places_of
 from gol_gpu.detect.shapes import Placed
 from gol_gpu.formats import apgcode
 from gol_gpu.life.cells import Integers
@@ -17,6 +21,7 @@ from gol_gpu.life.rule import Rule
 STILL_LIFE, OSCILLATOR, SPACESHIP, GUN = "still life", "oscillator", "spaceship", "gun"
 # What a gun sends out is told from the gun by coming back, moved, within this period.
 _SHOT_PERIOD = 4
+_STREAM_GENERATIONS = 512
 
 
 @dataclass(frozen=True)
@@ -51,16 +56,41 @@ class Orbit:
     phases: list[Integers]
     """One period; for a gun two, since in its first it has no stream yet."""
     velocity: tuple[int, int]
+    envelope: Integers
+    """Every cell that lives in some phase."""
+    streams: tuple[Stream, ...] = ()
+
+    @classmethod
+    def of(cls, species: Species, phases: list[Integers], velocity: tuple[int, int]) -> Orbit:
+        return cls(species, phases, velocity, _distinct(phases)[0])
 
     def turned(self, orientation: Integers) -> Orbit:
         dx, dy = (np.array(self.velocity) @ orientation).tolist()
-        return Orbit(self.species, [points @ orientation for points in self.phases], (dx, dy))
+        phases = [points @ orientation for points in self.phases]
+        streams = tuple(replace(stream, points=stream.points @ orientation) for stream in self.streams)
+        return Orbit(self.species, phases, (dx, dy), self.envelope @ orientation, streams)
 
-    @property
-    def envelope(self) -> Integers:
-        """Every cell that lives at some time in a period."""
-        points = np.concatenate(self.phases)
-        return points[np.unique(points[:, 1] * shapes.STRIDE + points[:, 0], return_index=True)[1]]
+    @cached_property
+    def tag(self) -> int:
+        """A number that tells this orbit from every other, in any process."""
+        name = zlib.crc32(self.species.apgcode.encode())
+        return (hash_shapes([self.phases[-1]])[1][0] ^ name) >> 1
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The cells that a gun's spaceships pass through, each with how long after leaving they get there."""
+
+    species: Species
+    points: Integers
+    ages: Integers
+
+
+def _distinct(phases: list[Integers]) -> tuple[Integers, Integers]:
+    """Return the points that occur in these arrays, and the first array in which each does."""
+    points = np.concatenate(phases)
+    first = np.unique(places_of(points), return_index=True)[1]
+    return points[first], np.repeat(np.arange(len(phases)), [len(each) for each in phases])[first]
 
 
 def periodic(cycle: list[Placed], name: str | None = None) -> Orbit | None:
@@ -73,12 +103,13 @@ def periodic(cycle: list[Placed], name: str | None = None) -> Orbit | None:
     kind = SPACESHIP if far else OSCILLATOR if period > 1 else STILL_LIFE
     prefix = {SPACESHIP: f"xq{period}", OSCILLATOR: f"xp{period}", STILL_LIFE: f"xs{len(phases[0])}"}[kind]
     species = Species(f"{prefix}_{apgcode.canonical(phases)}", name, kind, period, (far, near), phases[0])
-    return Orbit(species, phases, velocity)
+    return Orbit.of(species, phases, velocity)
 
 
 def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
     """Return the orbit of a shape that repeats in place but for the spaceships that leave it."""
     bodies: list[Placed] = []
+    shots: set[Placed] = set()
     body, period = Placed(shape, 0), 0
     while not period or len(bodies) < 2 * period:
         if len(bodies) >= 2 * shapes.MAX_PERIOD:
@@ -87,20 +118,32 @@ def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
         following = list(islice(shapes.evolution(body.shape, rule), 2))
         if len(following) < 2:
             return None
-        body = _without_shots(Placed(following[1].shape, body.shift + following[1].shift), rule)
+        body, left = _part_with_shots(Placed(following[1].shape, body.shift + following[1].shift), rule)
+        shots.update(left)
         if not period and body in bodies:
             period = len(bodies) - bodies.index(body)
     phases = [body.points() for body in bodies]
     # Guns have no apgcode. This one is made in the same way, under a prefix of our own.
     code = f"gun{period}_{apgcode.canonical(phases[-period:])}"
-    return Orbit(Species(code, name, GUN, period, (0, 0), phases[0]), phases, (0, 0))
+    orbit = Orbit.of(Species(code, name, GUN, period, (0, 0), phases[0]), phases, (0, 0))
+    return replace(orbit, streams=tuple(stream for shot in shots for stream in _streams(shot, rule)))
 
 
-def _without_shots(body: Placed, rule: Rule) -> Placed:
-    bits = body.shape
+def _streams(shot: Placed, rule: Rule) -> Iterator[Stream]:
+    cycle = shapes.cycle(shot.shape, rule, _SHOT_PERIOD)
+    if cycle and (orbit := periodic(cycle)):
+        start = np.array(shapes.offset_of(shot.shift))
+        laps = np.arange(_STREAM_GENERATIONS // orbit.species.period)[:, None] * orbit.velocity
+        yield Stream(orbit.species, *_distinct([each + start + lap for lap in laps for each in orbit.phases]))
+
+
+def _part_with_shots(body: Placed, rule: Rule) -> tuple[Placed, list[Placed]]:
+    """Return a gun without the spaceships that have come free of it, and those."""
+    bits, shots = body.shape, []
     for cluster in shapes.clusters(body.shape, rule):
         cycle = shapes.cycle(cluster.shape, rule, _SHOT_PERIOD)
         if cycle and cycle[-1].shift:
             bits ^= cluster.shape << cluster.shift
+            shots.append(Placed(cluster.shape, body.shift + cluster.shift))
     shape, shift = Placed.of(bits)
-    return Placed(shape, body.shift + shift)
+    return Placed(shape, body.shift + shift), shots

@@ -6,17 +6,22 @@ from dataclasses import dataclass
 import moderngl
 from pyglm import glm
 
+from gol_gpu.detect.excerpt import TILE
+from gol_gpu.detect.survey import Survey
 from gol_gpu.engine.gpu import GpuEngine
 from gol_gpu.gl import Gpu
 from gol_gpu.render.earlier import EarlierBoards
 from gol_gpu.render.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.render.themes import Theme
+from gol_gpu.render.tint_map import TintMap
 from gol_gpu.workspace.camera import Camera
 
 # The sizes of a cell, in pixels of an unscaled display, between which the grid fades in.
 _GRID_FADE = 5.0, 13.0
 # Copies of a board that is thinner than this fade away, or they would drown it.
 _LEAST_ECHO_PIXELS = 8
+# Structures lose their colours as the view comes this close to being too wide for one survey.
+_TINT_FADE_CELLS = 1200
 
 
 @dataclass(frozen=True)
@@ -41,21 +46,35 @@ class BoardRenderer:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._fine, self._old, self._coarse = ShadeMap(gpu), ShadeMap(gpu), ShadeMap(gpu)
+        self._tints = TintMap(gpu)
         self._earlier: EarlierBoards | None = None
         self._shown: tuple[object, ...] = ()
 
-    def draw(self, into: moderngl.Framebuffer, engine: GpuEngine, camera: Camera, look: Look) -> None:
+    def draw(
+        self,
+        into: moderngl.Framebuffer,
+        engine: GpuEngine,
+        camera: Camera,
+        look: Look,
+        surveys: list[Survey] | None = None,
+    ) -> None:
+        """Draw the board, with the structures of `surveys` in their colours."""
         board, scale, theme = (engine.width, engine.height), camera.scale, look.theme
         top_left = camera.point_at(glm.dvec2(0, 0))
         corner, cells = (top_left.x, top_left.y), (camera.screen[0] / scale, camera.screen[1] / scale)
         level, blend = divmod(level_of_detail(scale), 1)
         near = scale >= 1
         self._update_maps(engine, Region.covering(board, int(level), corner, cells), near, look.heat)
-        self._gpu.shader("board.frag", NEAR=near, HEAT=look.heat).draw(
+        tint = glm.smoothstep(0, 1, (TILE - max(cells)) / _TINT_FADE_CELLS) if surveys else 0.0
+        if surveys and tint:
+            self._tints.update(surveys, engine.generation, self._fine.region, theme)
+        self._gpu.shader("board.frag", NEAR=near, HEAT=look.heat, TINT=tint > 0).draw(
             into,
             (0, 0, *camera.screen),
             **self._fine.view("fine", corner),
             **self._coarse.view("coarse", corner),
+            tintMap=self._tints.target.texture,
+            tint=tint,
             screen=camera.screen,
             scale=scale,
             size=board,
@@ -96,6 +115,6 @@ class BoardRenderer:
         self._shown = wanted
 
     def release(self) -> None:
-        for resource in (self._fine, self._old, self._coarse, self._earlier):
+        for resource in (self._fine, self._old, self._coarse, self._tints, self._earlier):
             if resource:
                 resource.release()

@@ -107,11 +107,7 @@ class ShadeMap:
 
     def _draw(self, region: Region, name: str, defines: dict[str, int], uniforms: dict[str, Any]) -> None:
         width, height = region.texels
-        if width > self.target.size[0] or height > self.target.size[1]:
-            larger = Target(self._gpu, (max(width, self.target.size[0]), max(height, self.target.size[1])))
-            self.target.release()
-            self.target = larger
-        self.region = region
+        self.target, self.region = self.target.at_least(region.texels), region
         uniforms |= {
             "size": region.board,
             "level": region.level,

@@ -2,11 +2,31 @@
 
 from dataclasses import dataclass
 
+from gol_gpu.detect.species import GUN, OSCILLATOR, SPACESHIP, STILL_LIFE, Species
+
 Colour = tuple[float, float, float]
 
 
 def _rgb(code: int) -> Colour:
     return (code >> 16) / 255, (code >> 8 & 255) / 255, (code & 255) / 255
+
+
+# A caption, the apgcode or kind that it stands for, and its colour on dark and on light.
+LEGEND = (
+    ("Blinker", "xp2_7", 0xFF5252, 0xE02020),
+    ("Glider", "xq4_153", 0xB77CFF, 0x8430E0),
+    ("LWSS", "xq4_6frc", 0x4D8DFF, 0x1650E6),
+    ("Pulsar", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 0xFF9435, 0xEE7200),
+    ("Gun", GUN, 0xFFE14D, 0xBE9C00),
+    ("Block", "xs4_33", 0x2BB8A6, 0x0B8F84),
+    ("Beehive", "xs6_696", 0x8ED554, 0x4C9A16),
+    ("Loaf", "xs7_2596", 0xC9A47E, 0x8A5A2E),
+    ("Boat", "xs5_253", 0xFFB3CE, 0xE07C9E),
+    ("Still life", STILL_LIFE, 0x8494B4, 0x7583A0),
+    ("Oscillator", OSCILLATOR, 0xF45BD0, 0xC4189A),
+    ("Spaceship", SPACESHIP, 0x4DDCFF, 0x069CD0),
+)
+_ROWS = {row[1]: index for index, row in enumerate(LEGEND)}
 
 
 @dataclass(frozen=True)
@@ -27,6 +47,11 @@ class Theme:
     muted: Colour
     accent: Colour
     on_accent: Colour
+    structures: tuple[Colour, ...]
+    """In the order of LEGEND."""
+
+    def colour_of(self, species: Species) -> Colour:
+        return self.structures[_ROWS.get(species.apgcode, _ROWS[species.kind])]
 
 
 THEMES = {
@@ -46,6 +71,7 @@ THEMES = {
         muted=_rgb(0x93A0BE),
         accent=_rgb(0x4FD8C0),
         on_accent=_rgb(0x07201C),
+        structures=tuple(_rgb(row[2]) for row in LEGEND),
     ),
     "light": Theme(
         background=(_rgb(0xFCFAF4), _rgb(0xE9EFF7)),
@@ -63,5 +89,6 @@ THEMES = {
         muted=_rgb(0x5D6984),
         accent=_rgb(0x0B8473),
         on_accent=_rgb(0xFFFFFF),
+        structures=tuple(_rgb(row[3]) for row in LEGEND),
     ),
 }

@@ -8,19 +8,18 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from gol_gpu.detect.worker import stop_workers
 from gol_gpu.life.errors import GolError
 from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 from gol_gpu.ui.window import Window
 from gol_gpu.workspace.settings import load_settings, save_settings, settings_path
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.workspace import Clipboard, Workspace
+from gol_gpu.workspace.workspace import SIMULATION_SHARE, Clipboard, Workspace
 
 # Frames go on this long after the last event, for tooltips to appear and queued input to drain.
 _AFTERGLOW_SECONDS = 0.7
 # At rest the loop wakes this often, for signals and for a message that has had its time.
 _DOZE_SECONDS = 0.25
-# The share of a frame that the simulation may use.
-_SIMULATION_SHARE = 0.65
 
 
 class _App:
@@ -55,17 +54,20 @@ class _App:
 
     def _doze(self) -> None:
         """Wait, without drawing, until there is something new to show."""
-        workspace, message = self.workspace, self.workspace.message
+        workspace = self.workspace
+        message, known = workspace.message, workspace.lookout.revision
         while not (self._lively() or workspace.quitting or self._window.closing):
             started = time.perf_counter()
-            self._window.take_events(_DOZE_SECONDS)
+            self._window.take_events(self._window.frame_seconds if workspace.lookout.busy else _DOZE_SECONDS)
+            workspace.look_out()
             workspace.age_message(time.perf_counter() - started)
-            if workspace.message is not message:
+            if workspace.message is not message or workspace.lookout.revision != known:
+                self._interface.stir()
                 return
 
     def _frame(self, seconds: float) -> None:
         window, workspace = self._window, self.workspace
-        budget = _SIMULATION_SHARE * window.frame_seconds
+        budget = SIMULATION_SHARE * window.frame_seconds
         if window.dropped:
             with workspace.reporting():
                 workspace.open(window.dropped[0])
@@ -112,6 +114,7 @@ def show(start: Start, paused: bool, fullscreen: bool, output: Path | None) -> N
         except GolError as error:
             print(error, file=sys.stderr)
     finally:
+        stop_workers()
         imgui.backends.glfw_shutdown()
         destroy_imgui()
         window.close()

@@ -32,6 +32,7 @@ ICONS = {
     "fit": "\uf05b",
     "whole_board": "\uf0ac",
     "theme": "\uf042",
+    "colours": "\uf53f",
     "heat": "\uf06d",
     "help": "\uf11c",
     "rules": "\uf02d",

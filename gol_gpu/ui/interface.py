@@ -7,6 +7,7 @@ from gol_gpu.gl import Gpu
 from gol_gpu.life.cells import Rect
 from gol_gpu.ui import side_panel, style, time_bar, toolbar
 from gol_gpu.ui.dialogs import Dialogs
+from gol_gpu.ui.hover import show_hover
 from gol_gpu.ui.keyboard import any_key_held, handle_keys
 from gol_gpu.ui.minimap import Minimap
 from gol_gpu.ui.notices import show_notice
@@ -60,6 +61,10 @@ class Interface:
         queued = len(imgui.get_current_context().input_events_queue) > 0
         return queued or self._frames_to_settle > 0 or any_key_held() or imgui.is_any_mouse_down()
 
+    def stir(self) -> None:
+        """ImGui sizes a panel from the frame before, so any change needs a few more frames to show."""
+        self._frames_to_settle = 3
+
     def frame(
         self,
         into: moderngl.Framebuffer,
@@ -88,9 +93,9 @@ class Interface:
     def _think(self, seconds: float, budget: float, pointer_trail: list[tuple[int, int]]) -> None:
         workspace = self._workspace
         imgui.new_frame()
-        # ImGui sizes a panel from the frame before, so any change needs a few more frames to show.
-        stirred = workspace.restless or len(imgui.get_current_context().input_events_trail) > 0
-        self._frames_to_settle = 3 if stirred else self._frames_to_settle - 1
+        self._frames_to_settle -= 1
+        if workspace.restless or len(imgui.get_current_context().input_events_trail):
+            self.stir()
         handle_keys(workspace)
         self._pointer.handle(pointer_trail)
         if budget:
@@ -146,4 +151,5 @@ class Interface:
             left = self._minimap.show(px(MARGIN), bottom)
         self._time_bar.show()
         show_notice(workspace, (left + width) / 2, bottom, width - left)
+        show_hover(workspace, self._pointer.cell)
         self._dialogs.show()

@@ -41,6 +41,7 @@ class Minimap:
             imgui.invisible_button("minimap", (width, height))
             if imgui.is_item_active():
                 mouse = imgui.get_io().mouse_pos
+                workspace.spotting.let_go()
                 camera.look_at((glm.dvec2(mouse.x, mouse.y) - origin) / scale)
             else:
                 tooltip("Click or drag to move the view", "M hides")

@@ -8,7 +8,7 @@ from gol_gpu.formats import library
 from gol_gpu.ui.icons import ICONS
 from gol_gpu.ui.style import packed, px
 from gol_gpu.ui.thumbnails import Thumbnails
-from gol_gpu.ui.widgets import button, column_width, heading, label, theme_of, tooltip
+from gol_gpu.ui.widgets import button, column_width, heading, label, shortened, theme_of, tooltip
 from gol_gpu.workspace.workspace import Workspace
 
 FAVOURITES = {
@@ -21,12 +21,6 @@ FAVOURITES = {
     "gosper-glider-gun": "Gosper gun",
 }
 _TILE_HEIGHT, _CAPTION_SIZE = 66, 13
-
-
-def _shortened(text: str, width: float) -> str:
-    while len(text) > 1 and imgui.calc_text_size(text).x > width:
-        text = text[:-2].rstrip() + "…"
-    return text
 
 
 class Picker:
@@ -75,7 +69,7 @@ class Picker:
         middle, ink = corner.x + width / 2, packed(theme.on_accent if lit else theme.cell)
         self._thumbnails.draw(pattern._cells, (middle, corner.y + px(26)), (width - px(10), px(40)), ink)
         imgui.push_font(None, _CAPTION_SIZE)
-        caption = _shortened(caption, width - px(6))
+        caption = shortened(caption, width - px(6))
         at = round(middle - imgui.calc_text_size(caption).x / 2), corner.y + px(_TILE_HEIGHT - 18)
         imgui.get_window_draw_list().add_text(at, packed(theme.on_accent if lit else theme.muted), caption)
         imgui.pop_font()

@@ -3,10 +3,12 @@
 from imgui_bundle import imgui
 from pyglm import glm
 
+from gol_gpu.detect.survey import Survey
 from gol_gpu.workspace.tools import Cell, Tool
 from gol_gpu.workspace.workspace import Workspace
 
 _ZOOM_A_NOTCH = 1.3
+_CLICK_PIXELS = 4
 _LEFT, _RIGHT, _MIDDLE = imgui.MouseButton_.left, imgui.MouseButton_.right, imgui.MouseButton_.middle
 
 
@@ -29,6 +31,8 @@ class Pointer:
         self._workspace = workspace
         self._last = glm.dvec2()
         self._panning_with: imgui.MouseButton_ | None = None
+        self._travelled = 0.0
+        self._aimed_at: Survey | None = None
         self._using_tool = False
         self.over_board = False
 
@@ -45,10 +49,7 @@ class Pointer:
         self.over_board = known and not io.want_capture_mouse and not self._workspace.dialog
 
         if self._panning_with is not None:
-            if pixel != self._last:
-                camera.pan(pixel - self._last)
-            if not imgui.is_mouse_down(self._panning_with):
-                self._panning_with = None
+            self._pan(pixel, self._panning_with)
         elif self._using_tool:
             # Only a pointer that moves draws: one held still while the view zooms leaves no mark.
             if passed or pixel != self._last:
@@ -66,11 +67,24 @@ class Pointer:
         if self._panning_with is not None or (self.over_board and tools.tool is Tool.MOVE):
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_all)
 
+    def _pan(self, pixel: glm.dvec2, button: imgui.MouseButton_) -> None:
+        workspace = self._workspace
+        self._travelled += glm.distance(pixel, self._last)
+        is_click = self._travelled <= _CLICK_PIXELS * workspace.camera.display_scale
+        if pixel != self._last:
+            (workspace.camera.pan if is_click else workspace.pan)(pixel - self._last)
+        if not imgui.is_mouse_down(button):
+            self._panning_with = None
+            if is_click and self._aimed_at:
+                workspace.spotting.follow(self._aimed_at)
+
     def _press(self, pixel: glm.dvec2) -> None:
         workspace = self._workspace
         for button in filter(imgui.is_mouse_clicked, (_LEFT, _RIGHT, _MIDDLE)):
             if button is not _LEFT or workspace.tools.tool is Tool.MOVE:
-                self._panning_with = button
+                self._panning_with, self._travelled = button, 0.0
+                # A spaceship has moved on by the time that the button comes up.
+                self._aimed_at = workspace.spotting.sighting_at(workspace.camera.cell_at(pixel))
             else:
                 self._using_tool = True
                 with workspace.reporting():

@@ -1,4 +1,4 @@
-"""The panel on the right, with its pages: patterns, board, run and view."""
+"""The panel on the right, with its pages: patterns, census, board, run and view."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from gol_gpu.life.errors import BoardError, quoted
 from gol_gpu.life.rule import NAMED_RULES, Rule
+from gol_gpu.ui.census_page import CensusPage
 from gol_gpu.ui.picker import Picker
 from gol_gpu.ui.style import px
 from gol_gpu.ui.thumbnails import Thumbnails
@@ -49,6 +50,7 @@ class SidePanel:
         self._workspace = workspace
         self._pages = {
             "Patterns": Picker(workspace, thumbnails).show,
+            "Census": CensusPage(workspace, thumbnails).show,
             "Board": self._board_page,
             "Run": self._run_page,
             "View": self._view_page,
@@ -164,6 +166,8 @@ class SidePanel:
         self._either("theme", "Dark", "Light", settings.theme == "light")
         heading("Colours")
         self._either("heat", "Plain", "Heat", settings.heat)
+        settings.colours = imgui.checkbox("Structures in their colours", settings.colours)[1]
+        tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
         label("Heat lights births and deaths and leaves fading trails.", wrap=0, muted=True)
 
         heading("Window")

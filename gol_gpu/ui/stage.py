@@ -32,7 +32,9 @@ class Stage:
         if workspace.playback.playing:
             self._drift += _DRIFT_RADIANS_A_SECOND * workspace.frame_seconds
         try:
-            self._renderer.draw(into, engine, camera, Look(theme, workspace.settings.heat, self._drift))
+            self._renderer.draw(
+                into, engine, camera, Look(theme, workspace.settings.heat, self._drift), workspace.coloured
+            )
         except GraphicsError as error:
             if not workspace.settings.heat:
                 raise

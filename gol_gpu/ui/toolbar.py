@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from gol_gpu.ui.hover import name_of
 from gol_gpu.ui.style import px
 from gol_gpu.ui.widgets import BUTTON, MARGIN, action_button, label, panel, printable
 from gol_gpu.workspace.tools import Tool
@@ -15,7 +16,7 @@ _GROUPS = (
     ("rewind", "step_back", "play", "step"),
     ("undo", "redo"),
     ("randomize", "clear"),
-    ("fit", "heat", "theme"),
+    ("fit", "colours", "heat", "theme"),
     ("rules", "help", "panels"),
 )
 _TURNS = ("turn_left", "turn_right", "turn_flip_x", "turn_flip_y")
@@ -32,7 +33,10 @@ def _divider() -> None:
 
 
 def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
-    lit = {workspace.tools.tool.value, "heat" if workspace.settings.heat else ""}
+    lit = {
+        workspace.tools.tool.value,
+        *(name for name in ("colours", "heat") if getattr(workspace.settings, name)),
+    }
     for group in groups:
         if group is not groups[0]:
             _divider()
@@ -59,6 +63,8 @@ def show_tool_options(workspace: Workspace, middle: float) -> None:
     elif tools.selection:
         caption = f"{tools.selection.width:,} × {tools.selection.height:,}"
         groups = ("cut", "copy", "paste", "delete", "fill"), _TURNS, ("select_all", "escape")
+    elif followed := workspace.spotting.followed:
+        caption, groups = f"Following: {name_of(followed.orbits[followed.orbit[0]].species)}", (("escape",),)
     elif tools.tool is Tool.SELECT:
         caption, groups = "Drag to select", (("select_all", "paste"),)
     else:

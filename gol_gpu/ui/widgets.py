@@ -167,3 +167,9 @@ def short_number(number: float) -> str:
         if number >= 10 * size:
             return f"{number / size:.4g} {unit}" if number < 10**15 else f"{Decimal(number):.2e}"
     return f"{round(number):,}"
+
+
+def shortened(text: str, width: float) -> str:
+    while len(text) > 1 and imgui.calc_text_size(text).x > width:
+        text = text[:-2].rstrip() + "…"
+    return text

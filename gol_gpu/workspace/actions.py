@@ -62,7 +62,7 @@ def _use(tool: Tool) -> Effect:
 def _pan(name: str, key: str, x: int, y: int) -> Action:
     def pan(w: Workspace) -> None:
         pixels = _PAN_PIXELS_A_SECOND * w.camera.display_scale * min(max(w.frame_seconds, 1 / 240), 0.1)
-        w.camera.pan(glm.dvec2(-x, -y) * pixels)
+        w.pan(glm.dvec2(-x, -y) * pixels)
 
     return Action(f"pan_{name}", f"Pan {name}", (key,), pan, when_held="every frame")
 
@@ -151,6 +151,7 @@ GROUPS = {
         _pan("right", "D", 1, 0),
         Action("theme", "Light or dark", ("T",), _switch_theme),
         Action("heat", "Plain or heat colours", ("V",), _flip(lambda w: w.settings, "heat")),
+        Action("colours", "Colour the structures", ("N",), _flip(lambda w: w.settings, "colours")),
         Action("minimap", "Minimap", ("M",), _flip(lambda w: w.settings, "minimap")),
     ],
     "Window": [
@@ -168,4 +169,5 @@ MOUSE = {
     "Use the current tool": "Left button",
     "Pan": "Right or middle drag",
     "Zoom about the pointer": "Wheel",
+    "Follow a spaceship": "Right click",
 }

@@ -79,6 +79,12 @@ class Camera:
         self.centre -= pixels / self.scale
         self._goal_point = None
 
+    def carry(self, cells: glm.dvec2) -> None:
+        """Move along with something on the board, without disturbing a flight or a zoom."""
+        self.centre += cells
+        if self._goal_point is not None:
+            self._goal_point = self._goal_point + cells
+
     def zoom(self, factor: float, anchor: glm.dvec2 | None = None) -> None:
         """Start easing to a scale `factor` times the one last asked for, about a pixel."""
         self.zoom_to(self._goal_scale * factor, anchor)

@@ -24,6 +24,9 @@ _MAX_BYTES = 1 << 16
 class Settings:
     theme: str = "dark"
     heat: bool = False
+    detect: bool = True
+    colours: bool = True
+    """Of structures."""
     minimap: bool = True
     speed: float = 20
     density: int = 25

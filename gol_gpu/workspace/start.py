@@ -28,6 +28,11 @@ class Start:
     def is_scene(self) -> bool:
         return self.pattern is None and self.density is None
 
+    @property
+    def published(self) -> dict[str, int]:
+        """What a result must state for the board to be made again, beyond what was asked for."""
+        return {} if self.density is None else {"seed": self.seed}
+
     def apply(self, world: World) -> None:
         ensure_size(world, *self.size)
         world.rule = self.rule

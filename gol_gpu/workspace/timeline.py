@@ -74,6 +74,10 @@ class Timeline:
         self._edit_bytes = 0
 
     @property
+    def root(self) -> Segment:
+        return self._run[0]
+
+    @property
     def start(self) -> int:
         return self._run[0].start
 
@@ -96,6 +100,12 @@ class Timeline:
     @property
     def redoable(self) -> Edit | None:
         return self._segments[self.in_effect].edit if self.in_effect < len(self._segments) else None
+
+    def led_here(self, segment: Segment) -> bool:
+        """Return whether a segment's edit is among those that made the present board."""
+        return segment.depth <= self.segment.depth and self._run[segment.depth : segment.depth + 1] == [
+            segment
+        ]
 
     def record(self, edit: Edit, continues: Edit | None = None) -> None:
         """Apply an edit here. What lay ahead leaves the run, and comes back if the edit is undone.

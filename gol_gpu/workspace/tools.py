@@ -54,8 +54,13 @@ class Brush:
 
 
 class Tools:
-    def __init__(self, world: World, record: Callable[[edits.Edit, edits.Edit | None], None]) -> None:
-        self._world, self._record = world, record
+    def __init__(
+        self,
+        world: World,
+        record: Callable[[edits.Edit, edits.Edit | None], None],
+        stamped: Callable[[Cells, int, int], None],
+    ) -> None:
+        self._world, self._record, self._stamped = world, record, stamped
         self.tool = Tool.DRAW
         self.selection: Rect | None = None
         self._brush = self._library_brush("glider")
@@ -93,6 +98,7 @@ class Tools:
             rect = self._brush.rect_at(cell)
             self._check_fits(rect.width, rect.height)
             self._record(edits.draw("stamp", self._brush.cells, rect.x, rect.y), None)
+            self._stamped(self._brush.cells, rect.x, rect.y)
         elif self.tool is Tool.SELECT:
             self.selection = None
 

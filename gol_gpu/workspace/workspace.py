@@ -2,11 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from pyglm import glm
+
+from gol_gpu.detect.survey import Survey
+from gol_gpu.detect.worker import start_worker
 from gol_gpu.engine.soup import fresh_seed
 from gol_gpu.formats.reading import load, parse
 from gol_gpu.life.cells import Rect
@@ -16,14 +21,18 @@ from gol_gpu.life.rule import Rule
 from gol_gpu.workspace import edits
 from gol_gpu.workspace.bounds import live_bounds
 from gol_gpu.workspace.camera import Camera
+from gol_gpu.workspace.lookout import Lookout
 from gol_gpu.workspace.playback import Playback
 from gol_gpu.workspace.scene import DISPLAY
 from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.spotting import Spotting
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.timeline import Timeline
 from gol_gpu.workspace.tools import Tool, Tools
 from gol_gpu.world import World
 
+SIMULATION_SHARE = 0.65
+"""The share of a frame that the simulation may use."""
 # Cells of room around a fitted pattern.
 _FIT_MARGIN = 12
 
@@ -49,7 +58,13 @@ class Clipboard:
 
 
 class Workspace:
-    def __init__(self, start: Start, settings: Settings, clipboard: Clipboard) -> None:
+    def __init__(
+        self,
+        start: Start,
+        settings: Settings,
+        clipboard: Clipboard,
+        start_worker: Callable[[bool], Executor] = start_worker,
+    ) -> None:
         self.settings, self._clipboard = settings, clipboard
         self.message: Message | None = None
         self.dialog: Dialog | None = None
@@ -60,8 +75,11 @@ class Workspace:
         self.world = World(*start.size)
         self.timeline = Timeline(self.world, edits.restart("start", start))
         self.playback = Playback(self.timeline, settings, self.tell)
-        self.tools = Tools(self.world, self.edit)
         self.camera = Camera(start.size, (1280, 720))
+        self.lookout = Lookout(self.timeline, self.camera, start_worker)
+        self.spotting = Spotting(self.world, self.camera, self.lookout)
+        self.detector_failure: str | None = None
+        self.tools = Tools(self.world, self.edit, self.lookout.expect)
         self._start, self._rule = start, start.rule
 
     @property
@@ -81,7 +99,30 @@ class Workspace:
                 self.playback.halt()
                 raise
         self._follow_board()
+        self.look_out()
+        if self.spotting.update():
+            self.tell("The spaceship is gone.")
         self.camera.advance(seconds)
+
+    def look_out(self) -> None:
+        """Take the detector's answers and give it new work."""
+        if not self.settings.detect or self.detector_failure:
+            return self.lookout.stop()
+        try:
+            self.lookout.update(at_rest=not self.restless)
+        except Exception as error:  # Whatever went wrong in there, the board itself is sound.
+            self.detector_failure = f"The detector has stopped ({type(error).__name__}: {error})."
+            self.tell(f"{self.detector_failure} The Census page can start it again.", is_error=True)
+            self.lookout.stop()
+
+    @property
+    def coloured(self) -> list[Survey]:
+        """The structures to colour."""
+        return self.lookout.surveys if self.settings.detect and self.settings.colours else []
+
+    def pan(self, pixels: glm.dvec2) -> None:
+        self.spotting.let_go()
+        self.camera.pan(pixels)
 
     def age_message(self, seconds: float) -> None:
         if self.message:
@@ -181,15 +222,19 @@ class Workspace:
             self.tools.choose(Tool.DRAW)
         elif self.tools.selection:
             self.tools.selection = None
+        elif self.spotting.followed:
+            self.spotting.let_go()
         else:
             self.fullscreen = False
 
     def fit(self) -> None:
+        self.spotting.let_go()
         bounds = live_bounds(self.world).grown(_FIT_MARGIN)
         whole = bounds.width >= self.world.width and bounds.height >= self.world.height
         self.camera.fit(Rect(0, 0, *self._size) if whole else bounds)
 
     def show_whole_board(self) -> None:
+        self.spotting.let_go()
         self.camera.fit(Rect(0, 0, *self._size))
 
     def show_opening_view(self) -> None:

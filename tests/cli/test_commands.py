@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import signal
 import subprocess
@@ -196,3 +198,22 @@ def test_a_texture_that_the_driver_does_not_make_is_never_used(monkeypatch):
     monkeypatch.setattr("gol_gpu.life.limits.MAX_SIDE", 8 * too_long)
     result = call("run", "glider", "--size", f"16x{8 * too_long}")
     assert result.exit_code == 1 and "can give; choose a smaller size" in result.stderr
+
+
+@pytest.mark.parametrize("engine", ["gpu", "numpy"])
+def test_census_as_json_csv_and_a_table(engine):
+    def census(*args):
+        result = CliRunner().invoke(
+            main, ["census", "gosper-glider-gun", "--size", "99", "-n", "90", "--engine", engine, *args]
+        )
+        assert result.exit_code == 0
+        return result.stdout
+
+    glider = {"apgcode": "xq4_153", "name": "glider", "kind": "spaceship", "count": 3, "period": 4}
+    facts = json.loads(census("--json"))
+    assert (facts["generation"], facts["unidentified_cells"], facts["objects"][0]) == (90, 0, glider)
+    assert [row["name"] for row in csv.DictReader(io.StringIO(census("--csv")))] == [
+        "glider",
+        "Gosper glider gun",
+    ]
+    assert census().split("\n")[1].split() == ["3", "75.0%", "glider", "spaceship", "4", "xq4_153"]

@@ -26,7 +26,9 @@ class TimeTravel(RuleBasedStateMachine):
 
     @initialize(keyframes=st.sampled_from(["never", "always", "few"]))
     def begin(self, keyframes):
-        self.workspace = Workspace(Start((21, 17), LIFE, density=0.4), Settings(), Clipboard(str, print))
+        self.workspace = Workspace(
+            Start((21, 17), LIFE, density=0.4), Settings(detect=False), Clipboard(str, print)
+        )
         timeline = self.workspace.timeline
         timeline._keyframe_seconds = timeline._due_after = math.inf if keyframes == "never" else 0
         self.thinning = keyframes == "few"

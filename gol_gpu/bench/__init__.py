@@ -1,0 +1,1 @@
+"""Benchmarks. Each compares two things that are measured in turns within one run."""

@@ -1,0 +1,74 @@
+"""What naming structures costs."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from gol_gpu.bench.timing import DENSITY, SEED, Baseline, Figure, in_turns, seconds, soup
+from gol_gpu.bench.viewer import Viewer
+from gol_gpu.life.errors import GraphicsError
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
+from gol_gpu.world import World
+
+_SETTLING = 24_000
+_FRAMES = 150
+
+
+def census(side: int) -> Iterator[Figure]:
+    with soup(side, side) as small, World(4 * side) as large:
+        small.step(_SETTLING)
+        ash = small.read()
+        for y in range(0, large.height, side):
+            large.write(np.tile(ash, 4), 0, y)
+        counts = small.census()
+        if large.census() != {apgcode: 16 * count for apgcode, count in counts.items()}:
+            raise GraphicsError("the censuses to be timed disagree")
+        baseline = Baseline(ash)
+        times = in_turns(
+            {
+                "baseline": lambda: seconds(lambda: baseline.step(4)) / 4,
+                "small": lambda: seconds(small.census),
+                "large": lambda: seconds(large.census),
+            }
+        )
+    yield Figure("census_objects", f"Objects on a settled {side}² soup", sum(counts.values()), "")
+    yield Figure("census_ms", "Its census", 1000 * times["small"], "ms")
+    yield Figure(
+        "census_over_baseline", "  against a baseline generation", times["small"] / times["baseline"], "×"
+    )
+    yield Figure(
+        "census_growth", f"  a cell, {4 * side}² against {side}²", times["large"] / times["small"] / 16, "×"
+    )
+
+
+def _slow_frame(side: int, scale: float | None, detect: bool) -> float:
+    with Viewer(Start((side, side), density=DENSITY, seed=SEED), Settings(detect=detect)) as viewer:
+        workspace = viewer.workspace
+        if scale:
+            workspace.camera.zoom_to(scale)
+            workspace.camera.advance(math.inf)
+        workspace.playback.play()
+        # Timing starts once the detector is seen to deliver.
+        viewer.frames(lambda count: count < _FRAMES // 2 or (detect and not workspace.lookout.census()))
+        return float(np.percentile(viewer.frames(lambda count: count < _FRAMES), 95))
+
+
+def frames(side: int) -> Iterator[Figure]:
+    for key, view, scale in (("whole", "the whole board", None), ("near", "4 pixels a cell", 4)):
+        times = in_turns({str(on): partial(_slow_frame, side, scale, on) for on in (False, True)}, rounds=2)
+        label = f"Slow frames on a young {side}² soup, {view}: detection on against off"
+        yield Figure(f"detection_frames_{key}", label, times["True"] / times["False"], "×")
+
+    with Viewer(Start((300, 300), density=DENSITY, seed=SEED), Settings(speed=30)) as viewer:
+        lookout = viewer.workspace.lookout
+        viewer.frames(lambda count: lookout.busy or not count)
+        before = lookout.generations_surveyed
+        viewer.workspace.playback.play()
+        viewer.frames(lambda count: lookout.surveys[0].generation < 300)
+        share = (lookout.generations_surveyed - before) / lookout.surveys[0].generation
+    yield Figure(
+        "generations_surveyed", "Generations surveyed on a young 300² soup at 30 a second", 100 * share, "%"
+    )

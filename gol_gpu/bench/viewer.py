@@ -1,0 +1,49 @@
+"""The window's frame loop without the window and its panels, for timing frames."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Self
+
+from gol_gpu.gl import Target, current_gpu
+from gol_gpu.life.cells import Rect
+from gol_gpu.render.board import BoardRenderer, Look
+from gol_gpu.render.themes import THEMES
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.workspace import SIMULATION_SHARE, Clipboard, Workspace
+from gol_gpu.world import gpu_engine
+
+_FRAME_SECONDS = 1 / 60
+
+
+class Viewer:
+    def __init__(self, start: Start, settings: Settings, screen: tuple[int, int] = (1280, 720)) -> None:
+        self.workspace = Workspace(start, settings, Clipboard(str, print))
+        self._target, self._renderer = Target(current_gpu(), screen), BoardRenderer(current_gpu())
+        camera = self.workspace.camera
+        camera.screen, camera.stage = screen, Rect(0, 0, *screen)
+        self.workspace.show_whole_board()
+        camera.advance(math.inf)
+
+    def frames(self, more: Callable[[int], bool]) -> list[float]:
+        """Draw frames, 60 a second at most, while `more` of their number holds. Return the time of each."""
+        workspace, times = self.workspace, list[float]()
+        while more(len(times)):
+            started = time.perf_counter()
+            workspace.update(max([_FRAME_SECONDS, *times[-1:]]), SIMULATION_SHARE * _FRAME_SECONDS)
+            engine, look = gpu_engine(workspace.world), Look(THEMES["dark"])
+            self._renderer.draw(self._target.framebuffer, engine, workspace.camera, look, workspace.coloured)
+            engine.wait()
+            times.append(time.perf_counter() - started)
+            time.sleep(max(0.0, _FRAME_SECONDS - times[-1]))
+        return times
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.workspace.lookout.stop()
+        self.workspace.world.close()
+        self._renderer.release()
+        self._target.release()

@@ -1,0 +1,51 @@
+"""`gol-gpu census`: name and count what is on a board."""
+
+import json
+import sys
+
+import click
+from tqdm import tqdm
+
+from gol_gpu.cli.batch import advance
+from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option
+from gol_gpu.detect.census import count, occupied_tiles, survey_tile
+from gol_gpu.formats.table import write_table
+from gol_gpu.workspace.start import Start
+
+_COLUMNS = ("apgcode", "name", "kind", "count", "period")
+
+
+@click.command()
+@board_options
+@generations_option
+@engine_option
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+def census(start: Start, generations: int, engine: str, as_json: bool, as_csv: bool) -> None:
+    """Name and count what is on a board."""
+    if as_json and as_csv:
+        raise click.UsageError("give --json or --csv, not both")
+    with start.world(engine) as world:
+        advance(world, generations)
+        tiles = tqdm(occupied_tiles(world._engine), unit=" tiles", delay=0.5, leave=False, disable=None)
+        counts, unidentified = count(survey_tile(world._engine, world.rule, tile) for tile in tiles)
+    rows = [(s.apgcode, s.name, s.kind, number, s.period) for s, number in counts.items()]
+    total = sum(counts.values())
+    summary = f"generation {world.generation}, objects {total}, unidentified cells {unidentified}"
+    summary += "".join(f", {key} {value}" for key, value in start.published.items())
+    if as_json:
+        objects = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
+        facts = {"generation": world.generation, "unidentified_cells": unidentified, "objects": objects}
+        click.echo(json.dumps(facts | start.published))
+    elif as_csv:
+        write_table(sys.stdout, _COLUMNS, rows)
+        click.echo(summary, err=True)
+    else:
+        width = max([4, *(len(species.name or "") for species in counts)]) + 2
+        if rows:
+            click.echo(f"{'count':>10}{'share':>8}  {'name':<{width}}{'kind':<12}{'period':>6}  apgcode")
+        for apgcode, name, kind, number, period in rows:
+            click.echo(
+                f"{number:>10,}{number / total:>8.1%}  {name or '-':<{width}}{kind:<12}{period:>6}  {apgcode}"
+            )
+        click.echo(summary)

@@ -1,0 +1,81 @@
+"""The colours of structures, laid out as a shade map is.
+
+Each structure tints all the cells that it uses in a period, and a spaceship's tint moves on with the
+generation. So colours stay in place however old the survey is.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.detect.survey import Survey
+from gol_gpu.gl import Gpu, Target
+from gol_gpu.life.cells import Integers
+from gol_gpu.render.shade_map import Region
+from gol_gpu.render.themes import Colour, Theme
+
+
+def _texel(colour: Colour) -> np.uint32:
+    return np.uint32(np.rint(np.multiply((*colour, 1), 255)).astype(np.uint8).view(np.uint32)[0])
+
+
+class TintMap:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self.target = Target(gpu, (1, 1))
+        self._texels: NDArray[np.uint32] = np.zeros((0, 0), np.uint32)
+        self._painted: tuple[object, ...] = ()
+        self._moving: list[Survey] = []
+        self._generation: int | None = None
+
+    def update(self, surveys: list[Survey], generation: int, region: Region, theme: Theme) -> None:
+        if self._painted != (wanted := (surveys, region, theme)):
+            self._painted, self._generation = wanted, None
+            self._texels = np.zeros(region.texels[::-1], np.uint32)
+            self._moving = [survey.only(survey.moving) for survey in surveys]
+            for survey in surveys:
+                staying = survey.only(~survey.moving)
+                _paint_structures(self._texels, region, staying, staying.origin, theme)
+        if generation == self._generation:
+            return
+        self._generation, texels = generation, self._texels.copy()
+        for survey, moving in zip(surveys, self._moving, strict=True):
+            _paint_streams(texels, region, survey, generation - survey.generation, theme)
+            _paint_structures(texels, region, moving, moving.origins_at(generation), theme)
+        self.target = self.target.at_least(region.texels)
+        self.target.texture.write(texels, viewport=(0, 0, *region.texels))
+
+    def release(self) -> None:
+        self.target.release()
+
+
+def _paint_structures(
+    texels: NDArray[np.uint32], region: Region, survey: Survey, origins: Integers, theme: Theme
+) -> None:
+    order = np.argsort(survey.orbit, kind="stable")
+    for group in np.split(order, np.flatnonzero(np.diff(survey.orbit[order])) + 1) if len(order) else ():
+        orbit = survey.orbits[survey.orbit[group[0]]]
+        texels[_places(region, origins[group, None] + orbit.envelope)] = _texel(
+            theme.colour_of(orbit.species)
+        )
+
+
+def _paint_streams(
+    texels: NDArray[np.uint32], region: Region, survey: Survey, age: int, theme: Theme
+) -> None:
+    """Tint the way that spaceships have gone which left their guns after the survey."""
+    for index, orbit in enumerate(survey.orbits):
+        for stream in orbit.streams:
+            points = stream.points[stream.ages < min(age, 1 << 30)]
+            places = _places(region, survey.origin[survey.orbit == index, None] + points)
+            texels[places] = np.where(texels[places], texels[places], _texel(theme.colour_of(stream.species)))
+
+
+def _places(region: Region, cells: Integers) -> tuple[Integers, Integers]:
+    """Return the rows and columns of the texels that hold these cells, leaving out those off the map."""
+    x, y = (
+        ((cells[..., axis].ravel() % region.board[axis] >> region.level) - region.first[axis])
+        % region.squares[axis]
+        for axis in (0, 1)
+    )
+    inside = (x < region.count[0]) & (y < region.count[1])
+    return y[inside] + 1, x[inside] + 1

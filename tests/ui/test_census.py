@@ -1,0 +1,91 @@
+import colorsys
+
+import numpy as np
+import pytest
+
+from gol_gpu.render.themes import LEGEND, THEMES
+from gol_gpu.workspace.lookout import Lookout
+from tests.support import live, settle, stamp
+
+# The hues that people are promised, in degrees.
+HUES = {"blinker": 0, "glider": 270, "lwss": 222, "pulsar": 29, "gosper-glider-gun": 50}
+
+
+def colours_of_live_cells(screen):
+    screen.frames()
+    pixels = screen.pixels()
+    return {tuple(pixels[screen.over(x, y)[::-1]]) for x, y in live(screen.workspace.world.read())}
+
+
+def legend_colour(caption, theme="dark"):
+    colour = THEMES[theme].structures[[row[0] for row in LEGEND].index(caption)]
+    return tuple(np.rint(np.multiply(colour, 255)))
+
+
+@pytest.fixture
+def screen(new_screen):
+    return new_screen((90, 60), {"detect": True, "hint_seen": True})
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_stamp_has_its_colour_before_any_survey(screen, monkeypatch, theme):
+    monkeypatch.setattr(Lookout, "update", lambda *args, **options: None)
+    workspace = screen.workspace
+    workspace.settings.theme = theme
+    for key, hue in HUES.items():
+        stamp(workspace, key, 45, 30)
+        (colour,) = colours_of_live_cells(screen)
+        assert abs(colorsys.rgb_to_hsv(*colour)[0] * 360 - hue) < 8
+        workspace.undo()
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_the_colours_are_distinct_and_legible(theme):
+    colours = np.array([*THEMES[theme].structures, THEMES[theme].cell, *THEMES[theme].background[:1]])
+    distances = np.linalg.norm(colours[:, None] - colours, axis=2) + np.eye(len(colours))
+    assert distances.min() > 0.2 and distances[-1, :-1].min() > 0.6
+
+
+def test_colours_stay_on_between_readbacks_and_switch_off_at_once(screen, monkeypatch):
+    workspace = screen.workspace
+    stamp(workspace, "gosper-glider-gun", 25, 10)
+    stamp(workspace, "lwss", 3, 53)
+    stamp(workspace, "blinker", 89, 0)
+    settle(workspace)
+    monkeypatch.setattr(Lookout, "update", lambda *args, **options: None)
+    expected = set(map(legend_colour, ["Gun", "LWSS", "Blinker", "Glider"]))
+    for generation in range(30, 100, 3):
+        workspace.playback.go_to(generation)
+        assert colours_of_live_cells(screen) == expected
+    screen.press("n")
+    assert colours_of_live_cells(screen) == {tuple(np.rint(np.multiply(THEMES["dark"].cell, 255)))}
+
+
+def test_hovering_names_and_a_right_click_follows(screen):
+    stamp(screen.workspace, "glider", 89, 30)
+    settle(screen.workspace)
+    screen.move(screen.over(88, 31))
+    screen.frames(2)
+    assert {"Glider", "Spaceship, period 4, c/4 diagonal", "xq4_153"} <= set(screen.texts)
+    screen.drag(screen.over(88, 31), button=1)
+    assert "Following: Glider" in screen.texts
+    screen.drag((300, 300), (340, 300), button=1)
+    assert not screen.workspace.spotting.followed
+
+
+def test_the_table_sorts_flies_and_resets(screen):
+    workspace = screen.workspace
+    for key, x in (("block", 10), ("block", 20), ("blinker", 70)):
+        stamp(workspace, key, x, 12)
+    settle(workspace)
+    screen.click("Census")
+    assert "Whole board, generation 0" in screen.texts and any("missed" in text for text in screen.texts)
+    assert screen.place("xs4_33")[1] < screen.place("xp2_7")[1]
+    screen.click("Rarest first")
+    assert screen.place("xs4_33")[1] > screen.place("xp2_7")[1]
+    screen.click("xp2_7")
+    screen.frames(3, seconds=1)
+    assert tuple(np.mod(workspace.camera.cell_at(workspace.camera.stage_middle), (90, 60))) == (70, 12)
+    screen.click("Reset")
+    settle(workspace)
+    assert not workspace.lookout.appeared and workspace.lookout.census().counts.total() == 3
