@@ -23,13 +23,13 @@ _TURNS = ("turn_left", "turn_right", "turn_flip_x", "turn_flip_y")
 
 
 def _divider() -> None:
-    imgui.same_line(0, px(6))
+    imgui.same_line(0, px(4))
     top, colour = imgui.get_cursor_screen_pos(), imgui.get_color_u32(imgui.Col_.separator)
     imgui.get_window_draw_list().add_rect_filled(
         (top.x, top.y + px(7)), (top.x + px(1), top.y + px(BUTTON - 7)), colour
     )
     imgui.dummy((px(1), px(BUTTON)))
-    imgui.same_line(0, px(6))
+    imgui.same_line(0, px(4))
 
 
 def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
@@ -42,10 +42,10 @@ def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
             _divider()
         for name in group:
             if name != group[0]:
-                imgui.same_line(0, px(2))
+                imgui.same_line(0, px(1))
             if name == "play":
                 icon = "pause" if workspace.playback.playing else "play"
-                action_button(workspace, name, width=px(48), lit=True, icon=icon)
+                action_button(workspace, name, width=px(44), lit=True, icon=icon)
             else:
                 action_button(workspace, name, lit=name in lit)
 

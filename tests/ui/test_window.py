@@ -128,6 +128,7 @@ def test_it_opens_fullscreen_on_a_running_scene(launch):
 
 def test_keys_step_rewind_zoom_and_fit(launch):
     app = launch("pulsar", "--paused", "--size", 300)
+    app.do("key", "n")
     fitted = lit_width(app.rest())
     assert 150 < fitted < 400
     app.do("key", "bracketleft", "bracketleft")

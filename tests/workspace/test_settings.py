@@ -3,7 +3,18 @@ import pytest
 from gol_gpu.workspace.settings import Settings, load_settings, save_settings
 from tests.support import DATA
 
-STORED = Settings("light", True, False, 500, 40, 300, True, True)
+STORED = Settings(
+    theme="light",
+    heat=True,
+    detect=False,
+    colours=False,
+    minimap=False,
+    speed=500,
+    density=40,
+    limit=300,
+    pause_on_repeat=True,
+    hint_seen=True,
+)
 
 
 def test_settings_stored_by_a_release_still_open():
