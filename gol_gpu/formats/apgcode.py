@@ -8,9 +8,22 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gol_gpu.life.cells import ORIENTATIONS, Integers
+from gol_gpu.life.cells import ORIENTATIONS, Cells, Integers
+from gol_gpu.life.errors import PatternError, TooLargeError, quoted
+from gol_gpu.life.limits import check_extent
+from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.rule import LIFE, Rule
+
+# The address of an object's page on Catagolue has the rule after the code.
+CODE = re.compile(
+    r"\b(?P<code>(?P<kind>x[spq]|gun|yl|ov|zz|methuselah|messless|megasized)(?P<number>\d*)_(?P<strips>\w+))"
+    r"(?:/(?P<rule>[-\w]+))?",
+    re.ASCII | re.IGNORECASE,
+)
+_MOST_CHARACTERS = 1_000_000
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_AS_VALUES = bytes.maketrans(_DIGITS.encode(), bytes(range(36)))
 _AS_DIGITS = bytes.maketrans(bytes(range(32)), _DIGITS[:32].encode())
 
 
@@ -31,3 +44,32 @@ def canonical(phases: Iterable[Integers]) -> str:
     """Return what follows the underscore: the shortest, then the first, over all phases and orientations."""
     codes = (_strips(points @ turn) for points in phases for turn in ORIENTATIONS)
     return min(codes, key=lambda code: (len(code), code))
+
+
+def _spelled_out(zeros: re.Match[str]) -> str:
+    return "0" * ({"w": 2, "x": 3}.get(zeros[0]) or 4 + _DIGITS.index(zeros[0][1]))
+
+
+def read(text: str) -> Pattern:
+    """Return the pattern of the one apgcode in some text."""
+    if len(text) > _MOST_CHARACTERS:
+        raise TooLargeError(f"it is longer than the limit for an apgcode, {_MOST_CHARACTERS:,} characters")
+    match, *others = CODE.finditer(text.lower())
+    code = quoted(match["code"])
+    if any(other["code"] != match["code"] for other in others):
+        raise PatternError(f"there are more apgcodes than {code}; give one at a time")
+    if match["kind"] not in ("xs", "xp", "xq", "gun"):
+        raise PatternError(f"apgcode {code} holds no cells (only xs, xp and xq do)")
+    strips = re.sub("[wx]|y[0-9a-z]", _spelled_out, match["strips"])
+    if not match["number"] or re.search("[y_]", strips):
+        raise PatternError(f"apgcode {code} is mistyped or cut short")
+    values = np.frombuffer(strips.encode().translate(_AS_VALUES), np.uint8)
+    breaks = values == _DIGITS.index("z")
+    strip = np.cumsum(breaks)
+    column = np.arange(len(values)) - np.concatenate([[0], np.flatnonzero(breaks) + 1])[strip]
+    at, row = np.nonzero(np.unpackbits((values * ~breaks)[:, None], axis=1, count=5, bitorder="little"))
+    check_extent(int(column[at].max(initial=0)) + 1, 5 * int(strip[-1]) + 5)
+    if match["kind"] == "xs" and match["number"] != str(len(at)):
+        raise PatternError(f"apgcode {code} is mistyped or cut short: it has {len(at)} cells")
+    rule = Rule.parse(match["rule"]) if match["rule"] else LIFE
+    return Pattern(Cells.at(column[at], 5 * strip[at] + row), rule=rule, name=match["code"])

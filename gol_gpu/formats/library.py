@@ -1,5 +1,6 @@
 """The patterns that come with the program: patterns/KIND/NAME.rle."""
 
+import difflib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -9,7 +10,15 @@ from gol_gpu.formats import rle
 from gol_gpu.life.pattern import Pattern
 
 # The folders of patterns/, in the order in which people meet them.
-KINDS = ("still-lifes", "oscillators", "spaceships", "guns", "methuselahs")
+KINDS = (
+    "still-lifes",
+    "oscillators",
+    "spaceships",
+    "guns",
+    "puffers-and-rakes",
+    "methuselahs",
+    "other-rules",
+)
 
 
 @dataclass(frozen=True)
@@ -45,11 +54,21 @@ def entries() -> dict[str, Entry]:
 
 
 def search(query: str) -> list[Entry]:
-    """Return the patterns whose name, kind or description holds every word of the query."""
+    """Return the patterns whose name, kind, discoverer or description holds every word of the query."""
 
     def text(entry: Entry) -> str:
-        return " ".join([entry.key, entry.kind, entry.pattern.name, *entry.pattern.comments]).lower()
+        pattern = entry.pattern
+        return " ".join([entry.key, entry.kind, pattern.name, pattern.author, *pattern.comments]).lower()
 
     return [
         entry for entry in entries().values() if all(word in text(entry) for word in query.lower().split())
     ]
+
+
+def suggestion(name: str) -> str:
+    """Return what to say to someone whose name for a pattern is not the library's."""
+    key = key_of(name[:100])
+    near = difflib.get_close_matches(key, entries(), n=1) or [
+        e for e in entries() if len(key) > 3 and key in e
+    ]
+    return f"did you mean {near[0]}?" if near else "`gol-gpu patterns` lists the library"

@@ -2,60 +2,77 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.life.cells import Cells, Integers, pieces_of_runs
-from gol_gpu.life.errors import PatternError
-from gol_gpu.life.limits import SIZE_LIMIT, fits_a_board
+from gol_gpu.life.cells import Cells, Integers, Piece, pieces_of_grid, pieces_of_runs
+from gol_gpu.life.errors import TooLargeError
+from gol_gpu.life.limits import SIZE_LIMIT, Extent
 
-_CHUNK = 1 << 18
+_CHUNK = 1 << 17
 _MAX_DIGITS = 12
 _TAG = re.compile(rb"\D")
 _ZERO, _ROW_END = ord("0"), ord("$")
 # Tokens start within this many columns, so that no line passes the format's 70.
 _LINE = 64
+# A chunk is spelled out cell by cell if that takes no more than this many cells a character.
+_DENSE = 16
 
 
-@dataclass
-class _Cursor:
-    x: int = 0
-    y: int = 0
+class _Chunk:
+    """Part of a body that ends with a tag and starts at x, y. `end` is where it leaves off."""
+
+    def __init__(self, chars: NDArray[np.uint8], x: int, y: int) -> None:
+        self._chars, self._x, self._y = chars, x, y
+        self._counts = _counts(chars)
+        self._breaks = np.flatnonzero(chars == _ROW_END)
+        self._downs = self._counts[self._breaks]
+        self._counts[self._breaks] = 0
+        starts = np.concatenate([[0], self._breaks])
+        # Where a row is empty reduceat gives the count of its "$", which is now 0.
+        self._lengths = np.add.reduceat(self._counts, starts)
+        self._lengths[0] += x
+        self.end = int(self._lengths[-1]), y + int(self._downs.sum())
+        self._width = int(self._lengths.max())
+        self.dense = (self._width + 1) * (self.end[1] - y + 1) <= _DENSE * len(chars)
+
+    def spelled_out(self, live: bytes) -> Iterator[Piece]:
+        counts, width = self._counts.copy(), self._width
+        counts[self._breaks] = self._downs * width - self._lengths[:-1]
+        alive = np.frombuffer(self._chars.tobytes().translate(live), np.uint8)
+        grid = np.zeros((self.end[1] - self._y + 1, width), np.uint8)
+        cells = alive.repeat(counts)
+        grid.ravel()[self._x : self._x + len(cells)] = cells
+        return pieces_of_grid(grid, 0, self._y)
+
+    def runs(self, live: bytes) -> tuple[Integers, Integers, Integers]:
+        """Return x, y and length of the runs of live cells."""
+        at = np.flatnonzero(np.frombuffer(live, np.uint8)[self._chars])
+        row, along = self._breaks.searchsorted(at), self._x + np.cumsum(self._counts)
+        x = along[at] - self._counts[at] - np.concatenate([[0], along[self._breaks]])[row]
+        return x, self._y + np.concatenate([[0], np.cumsum(self._downs)])[row], self._counts[at]
 
 
-def _tokens(chunk: NDArray[np.uint8]) -> tuple[Integers, NDArray[np.uint8]]:
-    """Return the count and the tag of each token in a chunk that ends with a tag."""
-    ends = np.flatnonzero(chunk - _ZERO > 9)
-    digits = np.diff(ends, prepend=-1) - 1
-    if digits.max() > _MAX_DIGITS:
-        raise PatternError(f"a count has {digits.max():,} digits: {SIZE_LIMIT}")
-    counts = np.zeros(len(ends), np.int64)
-    for place in range(digits.max()):
-        which = np.flatnonzero(digits > place)
-        counts[which] += (chunk[ends[which] - place - 1] - _ZERO) * np.int64(10**place)
-    return np.maximum(counts, 1), chunk[ends]
-
-
-def _live_runs(body: bytes, live: str, cursor: _Cursor) -> Iterator[tuple[Integers, Integers, Integers]]:
-    """Yield x, y and length of the runs of live cells, a chunk at a time, and move the cursor along."""
-    is_live = np.zeros(256, bool)
-    is_live[list(live.encode())] = True
-    start = 0
-    while start < len(body):
-        tag = _TAG.search(body, start + _CHUNK)
-        stop = tag.end() if tag else len(body)
-        counts, tags = _tokens(np.frombuffer(body, np.uint8, stop - start, start))
-        row_end = tags == _ROW_END
-        y = cursor.y + np.cumsum(counts * row_end)
-        along = cursor.x + np.cumsum(counts * ~row_end)
-        x = along - np.maximum.accumulate(along * row_end)
-        cursor.x, cursor.y, start = int(x[-1]), int(y[-1]), stop
-        if max(cursor.x, cursor.y) > 1 << 60:
-            raise PatternError(f"the counts add up to no possible size: {SIZE_LIMIT}")
-        if len(alive := np.flatnonzero(is_live[tags])):
-            yield x[alive] - counts[alive], y[alive], counts[alive]
+def _counts(chars: NDArray[np.uint8]) -> Integers:
+    """Return the count of each tag at its place, and 0 at the places of digits."""
+    values = chars - _ZERO
+    is_digit = values < 10
+    values *= is_digit
+    small = np.ones_like(chars)
+    np.maximum(values[:-1], 1, out=small[1:])
+    counts = (small * ~is_digit).astype(np.int64)
+    # Few counts have more than one digit.
+    longer = ends = np.flatnonzero(is_digit[:-2] & is_digit[1:-1] & ~is_digit[2:]) + 2
+    counts[ends], place = 0, 0
+    while len(ends):
+        if place == _MAX_DIGITS:
+            raise TooLargeError(f"a count has more than {_MAX_DIGITS} digits: {SIZE_LIMIT}")
+        counts[ends] += values[ends - place - 1] * np.int64(10**place)
+        place += 1
+        ends = ends[(ends > place) & is_digit[ends - place - 1]]
+    counts[longer] = np.maximum(counts[longer], 1)
+    return counts
 
 
 def decode(body: bytes, live: str) -> tuple[Cells, int]:
@@ -63,15 +80,27 @@ def decode(body: bytes, live: str) -> tuple[Cells, int]:
 
     The tags in `live` are live cells, `$` ends a row, and all others are dead cells.
     """
-    # Measured first, so that a pattern past the limit is refused before anything is built.
-    cursor = _Cursor()
-    boxes = [(x.min(), y[0], (x + n).max(), y[-1] + 1) for x, y, n in _live_runs(body, live, cursor)]
-    if boxes:
-        width, height = map(int, np.max(boxes, axis=0)[2:] - np.min(boxes, axis=0)[:2])
-        if not fits_a_board(width, height):
-            raise PatternError(f"the pattern is {width}x{height}, too large for any board: {SIZE_LIMIT}")
-    runs = _live_runs(body, live, _Cursor())
-    return Cells(piece for x, y, n in runs for piece in pieces_of_runs(x, y, n)), cursor.y + 1
+    table = bytes(chr(code) in live for code in range(256))
+    pieces: list[Piece] = []
+    postponed, extent, start, x, y = [], Extent(), 0, 0, 0
+    while start < len(body):
+        tag = _TAG.search(body, start + _CHUNK)
+        chars = np.frombuffer(body, np.uint8, (tag.end() if tag else len(body)) - start, start)
+        chunk = _Chunk(chars, x, y)
+        if chunk.dense:
+            pieces += extent.watch(chunk.spelled_out(table))
+        else:
+            # A few long runs can cover a vast area, so they wait until the size is known to be allowed.
+            xs, ys, lengths = chunk.runs(table)
+            if len(xs):
+                extent.include(int(xs.min()), int(ys[0]), int((xs + lengths).max()), int(ys[-1]) + 1)
+                postponed.append((chars, x, y))
+        start, (x, y) = start + len(chars), chunk.end
+        if max(x, y) > 1 << 60:
+            raise TooLargeError(f"the counts add up to no possible size: {SIZE_LIMIT}")
+    for place in postponed:
+        pieces += pieces_of_runs(*_Chunk(*place).runs(table))
+    return Cells(pieces), y + 1
 
 
 def encode(cells: Cells) -> Iterator[bytes]:

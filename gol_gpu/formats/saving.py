@@ -6,15 +6,16 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from gol_gpu.formats import rle
-from gol_gpu.life.errors import PatternError
+from gol_gpu.formats import conventions, macrocell, pbm, plaintext, rle
+from gol_gpu.life.errors import PatternError, TooLargeError
 from gol_gpu.life.pattern import Pattern
 
-PATTERN_ENDINGS = (".rle", ".rle.gz")
+_WRITERS = {".rle": rle.write, ".cells": plaintext.write, ".mc": macrocell.write, ".pbm": pbm.write}
+PATTERN_ENDINGS = (*_WRITERS, *(f"{ending}.gz" for ending in _WRITERS))
 
 
 @contextmanager
@@ -28,7 +29,9 @@ def _refusing(path: Path) -> Iterator[None]:
 def check_writable(path: Path, endings: tuple[str, ...]) -> None:
     """Refuse now a file that could not be written after a long run."""
     if not path.name.lower().endswith(endings):
-        raise PatternError(f"{path}: the name must end in {' or '.join(endings)}")
+        plain = [ending for ending in endings if not ending.endswith(".gz")]
+        packed = ", with or without .gz" if len(plain) < len(endings) else ""
+        raise PatternError(f"{path}: the name must end in {' or '.join(plain)}{packed}")
     with _refusing(path):
         if path.exists():
             path.open("ab").close()
@@ -54,10 +57,22 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def save(pattern: Pattern, path: Path) -> None:
+    """Write a pattern that was taken from a board, in the format that the name's ending stands for."""
     check_writable(path, PATTERN_ENDINGS)
-    with replacing(path) as stream:
-        if path.suffix.lower() == ".gz":
-            with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as packed:
-                packed.writelines(rle.write(pattern))
-        else:
-            stream.writelines(rle.write(pattern))
+    name, written = path.name.lower(), 0
+    writer = _WRITERS["." + name.removesuffix(".gz").rpartition(".")[2]]
+    try:
+        with (
+            replacing(path) as file,
+            gzip.GzipFile("", "wb", 4, file, mtime=0)
+            if name.endswith(".gz")
+            else nullcontext(file) as stream,
+        ):
+            for part in writer(pattern):
+                written += stream.write(part)
+                if written > conventions.MAX_BYTES and writer is not pbm.write:
+                    raise TooLargeError(
+                        f"this board passes the limit of {conventions.MAX_BYTES >> 20} MiB of text"
+                    )
+    except TooLargeError as error:
+        raise TooLargeError(f"{path}: {error}; a .pbm file holds any board") from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -74,22 +75,69 @@ class Piece:
     def grid(self, rows: slice = slice(None)) -> Grid:
         return np.unpackbits(self.bits[rows], axis=1, count=self.width)
 
+    def add_to(self, grid: Grid, x: int, y: int) -> None:
+        """Bring alive the cells of this piece that fall within a grid whose top left is at x, y."""
+        here = Rect(self.x - x, self.y - y, self.width, self.height)
+        if part := here.clipped(Rect(0, 0, grid.shape[1], grid.shape[0])):
+            cells = self.grid(slice(part.y - here.y, part.y - here.y + part.height))[:, part.x - here.x :]
+            grid[part.y : part.y + part.height, part.x : part.x + part.width] |= cells[:, : part.width]
+
+
+def pieces_of_bits(bits: NDArray[np.uint8], x: int = 0, y: int = 0) -> Iterator[Piece]:
+    """Yield the live cells of rows packed as in a piece, whose top left is at x, y."""
+    for top in range(0, len(bits), _TILE):
+        band = bits[top : top + _TILE]
+        used = np.bitwise_or.reduce(band, axis=0)
+        for start in (np.unique(np.flatnonzero(used) * 8 // _TILE) * _TILE).tolist():
+            columns = np.flatnonzero(np.unpackbits(used[start // 8 : (start + _TILE) // 8]))
+            left, width = start + int(columns[0]), int(columns[-1] - columns[0]) + 1
+            part = band[:, left // 8 : (left + width + 7) // 8]
+            rows = np.flatnonzero(part.any(axis=1))
+            part = part[rows[0] : rows[-1] + 1]
+            shifted = part << np.uint8(left % 8)
+            if left % 8:
+                shifted[:, :-1] |= part[:, 1:] >> np.uint8(8 - left % 8)
+            yield Piece(x + left, y + top + int(rows[0]), width, shifted[:, : (width + 7) // 8])
+
 
 def pieces_of_grid(grid: Grid, x: int = 0, y: int = 0) -> Iterator[Piece]:
     """Yield the live cells of a grid whose top left is at x, y."""
-    for tile in Rect(0, 0, grid.shape[1], grid.shape[0]).tiles(_TILE):
-        part = grid[tile.y : tile.y + tile.height, tile.x : tile.x + tile.width]
-        rows, columns = np.flatnonzero(part.any(axis=1)), np.flatnonzero(part.any(axis=0))
-        if len(rows):
-            part = part[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-            left, top = x + tile.x + int(columns[0]), y + tile.y + int(rows[0])
-            yield Piece(left, top, part.shape[1], np.packbits(part, axis=1))
+    return pieces_of_bits(np.packbits(grid, axis=1), x, y)
+
+
+def _by_tile(column: Integers, y: Integers) -> list[Integers]:
+    """Return the indices that belong to each tile, given each one's column of tiles and row of cells."""
+    tile = (y // _TILE << 32) + column
+    order = np.argsort(tile, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(tile[order])) + 1) if len(order) else []
+
+
+def pieces_of_points(x: Integers, y: Integers) -> Iterator[Piece]:
+    """Yield the cells at these coordinates, which may repeat."""
+    for group in _by_tile(x // _TILE, y):
+        columns, rows = x[group], y[group]
+        left, top = int(columns.min()), int(rows.min())
+        grid = np.zeros((rows.max() - top + 1, columns.max() - left + 1), np.uint8)
+        grid[rows - top, columns - left] = 1
+        yield Piece(left, top, grid.shape[1], np.packbits(grid, axis=1))
+
+
+def union(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Yield pieces that do not overlap, with the cells of pieces that may."""
+    by_tile = defaultdict(list)
+    for piece in pieces:
+        for y in range(piece.y // _TILE * _TILE, piece.y + piece.height, _TILE):
+            for x in range(piece.x // _TILE * _TILE, piece.x + piece.width, _TILE):
+                by_tile[x, y].append(piece)
+    for (x, y), group in by_tile.items():
+        grid = np.zeros((_TILE, _TILE), np.uint8)
+        for piece in group:
+            piece.add_to(grid, x, y)
+        yield from pieces_of_grid(grid, x, y)
 
 
 def pieces_of_runs(x: Integers, y: Integers, length: Integers) -> Iterator[Piece]:
     """Yield the cells of horizontal runs that do not overlap, without visiting the space between them."""
-    if not len(x):
-        return
     # Cut the runs at tile borders, then group them by tile.
     first = x // _TILE
     parts = (x + length - 1) // _TILE - first + 1
@@ -98,9 +146,7 @@ def pieces_of_runs(x: Integers, y: Integers, length: Integers) -> Iterator[Piece
     start = np.maximum(x[run], column * _TILE)
     stop = np.minimum((x + length)[run], (column + 1) * _TILE)
     y = y[run]
-    tile = (y // _TILE << 32) + column
-    order = np.argsort(tile, kind="stable")
-    for group in np.split(order, np.flatnonzero(np.diff(tile[order])) + 1):
+    for group in _by_tile(column, y):
         starts, stops, rows = start[group], stop[group], y[group]
         left, top = int(starts.min()), int(rows.min())
         width = int(stops.max()) - left
@@ -128,8 +174,8 @@ class Cells:
 
     @classmethod
     def at(cls, x: Integers, y: Integers) -> Cells:
-        """Return the cells at these distinct coordinates."""
-        return cls(pieces_of_runs(x, y, np.ones_like(x)))
+        """Return the cells at these coordinates."""
+        return cls(pieces_of_points(x, y))
 
     def bands(self) -> Iterator[tuple[int, int, Grid]]:
         """Yield x, y and the grid of each band of rows that holds live cells, from the top down."""
@@ -143,10 +189,18 @@ class Cells:
             right = max(p.x + p.width for p in pieces)
             grid = np.zeros((min(rows, self.height - top), right - left), np.uint8)
             for piece in pieces:
-                part = piece.grid(slice(max(0, top - piece.y), top + rows - piece.y))
-                x, y = piece.x - left, max(0, piece.y - top)
-                grid[y : y + len(part), x : x + piece.width] |= part
+                piece.add_to(grid, left, top)
             yield left, top, grid
+
+    def rows(self, x: int, y: int, width: int, height: int) -> Iterator[Grid]:
+        """Yield all rows, a band at a time, of a board that holds these cells with their top left at x, y."""
+        step, done = max(1, _BAND_CELLS // width), 0
+        for left, top, grid in chain(self.bands(), [(-x, height - y, np.zeros((0, 0), np.uint8))]):
+            for row in range(done, y + top, step):
+                yield np.zeros((min(step, y + top - row), width), np.uint8)
+            for row in range(0, len(grid), step):
+                yield np.pad(grid[row : row + step], ((0, 0), (x + left, width - x - left - grid.shape[1])))
+            done = y + top + len(grid)
 
     def coordinates(self) -> Integers:
         """Return (n, 2) integers x, y in reading order."""
@@ -155,8 +209,8 @@ class Cells:
 
     def grid(self) -> Grid:
         grid = np.zeros((self.height, self.width), np.uint8)
-        for p in self.pieces:
-            grid[p.y : p.y + p.height, p.x : p.x + p.width] |= p.grid()
+        for piece in self.pieces:
+            piece.add_to(grid, 0, 0)
         return grid
 
     def reduced(self, side: int) -> Grid:
@@ -183,13 +237,9 @@ class Cells:
 
     def complement(self, x: int, y: int, width: int, height: int) -> Cells:
         """Return the dead cells of a torus on which these cells have their top left at x, y."""
-        bits = np.full((height, -(-width // 8)), 255, np.uint8)
+        bits = np.tile(np.packbits(np.ones(width, np.uint8)), (height, 1))
         for left, top, grid in self.bands():
             rows = (y + top + np.arange(len(grid))) % height
             band = np.roll(np.pad(grid, ((0, 0), (0, width - grid.shape[1]))), x + left, axis=1)
             bits[rows] ^= np.packbits(band, axis=1)
-        return Cells(
-            piece
-            for top in range(0, height, 256)
-            for piece in pieces_of_grid(np.unpackbits(bits[top : top + 256], axis=1, count=width), 0, top)
-        )
+        return Cells(pieces_of_bits(bits))

@@ -16,6 +16,10 @@ class PatternError(GolError, ValueError):
     """A pattern cannot be found, read or written."""
 
 
+class TooLargeError(PatternError):
+    """A pattern or its file is past a limit."""
+
+
 class BoardError(GolError, ValueError):
     """A size, a rectangle or another argument does not suit the board."""
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
-from gol_gpu.formats import reading, rle
+from gol_gpu.formats import conventions, reading, rle
 from tests.support import DATA, board, live, same, soup
 
 FORMS = json.loads((DATA / "forms" / "expected.json").read_text())
@@ -82,6 +82,9 @@ def test_a_line_may_break_inside_a_count():
         ("history_boundary.rle", "line 2: LifeHistory boundary cells"),
         ("huge_extent.rle", "20000003x20000003, too large for any board: the limit is 262,144"),
         ("web_page.rle", "HTML"),
+        ("huge_tree.mc", r"\d{13}x\d{13}, too large for any board: the limit is"),
+        ("life106_bad_line.lif", "line 4 needs two integers"),
+        ("apgcode_no_cells.txt", "'ov_s312' holds no cells"),
     ],
 )
 def test_refused_files(name, cause):
@@ -93,8 +96,7 @@ def test_refused_files(name, cause):
     ("text", "cause"),
     [
         (" \n", "empty"),
-        ("hello there", "not RLE"),
-        (".o.\n..o\nooo", "plaintext"),
+        ("hello there", "no pattern in RLE"),
         ("x = 3, y = 3\nbo$2bo", "line 2: the pattern breaks off"),
         ("x = 3, y = 3\nbo$2bo$3", "breaks off"),
         ("x = 3, y = 3\n", "breaks off"),
@@ -106,7 +108,7 @@ def test_refused_files(name, cause):
         ("x = 1, y = 1, rule = B3/S23:T0,5\no!", "endless"),
         ("x = 1, y = 1, rule = B3/S23:T9+1,5\no!", "shifted"),
         ("x = 1, y = 1, rule = B3/S23:T999999,999999\no!", "too large"),
-        ("9" * 30 + "o!", "30 digits"),
+        ("9" * 30 + "o!", "more than 12 digits"),
     ],
 )
 def test_refused_text(text, cause):
@@ -115,10 +117,10 @@ def test_refused_text(text, cause):
 
 
 def test_damaged_and_oversized_gzip(monkeypatch):
-    packed = gzip.compress(GLIDER.encode() + b" " * 5000)
+    packed = gzip.compress(GLIDER.encode() + b" " * (1 << 20))
     with pytest.raises(gol.PatternError, match="f: the gzip data is damaged"):
         reading.read_stream(io.BytesIO(packed[:-12]), "f")
-    monkeypatch.setattr(reading, "MAX_BYTES", 4000)
+    monkeypatch.setattr(conventions, "MAX_BYTES", 1 << 20)
     with pytest.raises(gol.PatternError, match="more than the limit"):
         reading.read_stream(io.BytesIO(packed), "f")
 

@@ -1,0 +1,59 @@
+"""Life 1.06: the x and y of one live cell on each line."""
+
+import io
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from gol_gpu.formats import conventions
+from gol_gpu.life.cells import Cells, Integers, Piece, pieces_of_points, union
+from gol_gpu.life.errors import PatternError, quoted
+from gol_gpu.life.limits import Extent
+from gol_gpu.life.pattern import Pattern
+
+MARK = re.compile(r"^ *#Life 1\.06", re.MULTILINE | re.IGNORECASE)
+_PAIR = r" *[-+]?\d{1,18} +[-+]?\d{1,18} *$"
+_NOT_A_PAIR = re.compile(rf"^(?!{_PAIR}| *$).*", re.MULTILINE | re.ASCII)
+_UP_TO_THE_LAST_NUMBER = re.compile(r"(?s:.*)^ *[-+\d].*", re.MULTILINE)
+_CHUNK = 1 << 22
+
+
+def recognises(code: str) -> bool:
+    """Return whether text without its comments begins as a list of cells does."""
+    return bool(re.match(rf"\s*{_PAIR}", code, re.MULTILINE))
+
+
+def _points(code: str, start: int, end: int) -> Integers:
+    try:
+        points = np.loadtxt(io.StringIO(code[start:end]), np.int64, comments=None, ndmin=2)
+        if points.shape[1] == 2 and -(10**18) < points.min() <= points.max() < 10**18:
+            return points
+    except ValueError:
+        pass
+    wrong = _NOT_A_PAIR.search(code, start, end)
+    number = code.count("\n", 0, wrong.start() if wrong else start) + 1
+    raise PatternError(f"line {number} needs two integers, x and y, not {quoted(wrong[0] if wrong else '')}")
+
+
+def _pieces(code: str, end: int) -> Iterator[Piece]:
+    extent, start = Extent(), 0
+    while start < end:
+        stop = min(end, code.find("\n", start + _CHUNK) % (len(code) + 1))
+        if code[start:stop].strip():
+            x, y = _points(code, start, stop).T
+            extent.include(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+            yield from pieces_of_points(x, y)
+        start = stop + 1
+
+
+def read(text: str) -> Pattern:
+    if mark := MARK.search(text):
+        text = "\n" * text.count("\n", 0, mark.start()) + text[mark.start() :]
+    code, comments = conventions.split_comments(text)
+    rule, _, torus = conventions.rule_and_torus(conventions.rule_in(comments))
+    # Lines of words may follow the last cell.
+    last = _UP_TO_THE_LAST_NUMBER.match(code)
+    cells = Cells(union(_pieces(code, last.end() if last else 0)))
+    pattern = Pattern(cells, rule=rule, position=cells.origin, torus=torus)
+    return conventions.from_stored(conventions.credited(pattern, comments))

@@ -1,0 +1,156 @@
+"""Golly's macrocell files: a line for each node of a quadtree, the root last.
+
+A leaf is drawn in rows that end with `$`. Any other node is its level and the numbers of its four children.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.formats import conventions
+from gol_gpu.formats.quadtree import LEAF, Quadtree, quadtree_of
+from gol_gpu.life.cells import Integers
+from gol_gpu.life.errors import PatternError, TooLargeError, quoted
+from gol_gpu.life.pattern import Pattern
+
+MARK = re.compile(r"^ *\[M2\]", re.MULTILINE | re.IGNORECASE)
+_NODE = re.compile(r"\d{1,18}(?: +\d{1,18}){4}|(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?", re.ASCII)
+_MOST_LEVELS = 1024
+_CHUNK = 1 << 13
+# Making the tree takes some ten times the memory of the cells.
+_MOST_WRITTEN_BYTES = 64 << 20
+
+Refuse = Callable[[NDArray[np.bool], str], None]
+"""Refuses the file, for this cause, at the first node that is marked."""
+
+
+def _leaves(lines: list[str]) -> NDArray[np.uint64]:
+    chars = np.frombuffer("\n".join([*lines, ""]).encode("ascii"), np.uint8)
+    ends = np.flatnonzero(chars <= ord("$"))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    lengths, last = ends - starts, chars[ends] != ord("$")
+    leaf = np.cumsum(last) - last
+    row = np.arange(len(ends)) - np.concatenate([[0], np.flatnonzero(last) + 1])[leaf]
+    if chars.tobytes().translate(None, b".*$\n") or (lengths > 8 * (row < 8)).any() or row.max() > 8:
+        raise ValueError
+    stars = np.pad(np.packbits(chars == ord("*")), (0, 1)).astype(np.int64)
+    byte = starts >> 3
+    rows = np.zeros((len(lines), 9), np.uint8)
+    rows[leaf, row] = (stars[byte] << 8 | stars[byte + 1]) >> (8 - (starts & 7)) & (0xFF00 >> lengths)
+    return np.ascontiguousarray(rows[:, :8]).view(np.uint64)[:, 0]
+
+
+def _parse(lines: list[str]) -> Quadtree:
+    """Return the nodes as they are written, or raise ValueError."""
+    drawn = np.array([False] + [line[0] in ".*$" for line in lines])
+    numbers, leaves = np.zeros((len(drawn), 5), np.int64), np.zeros(len(drawn), np.uint64)
+    numbers[drawn, 0] = LEAF
+    for start in range(1, len(drawn), _CHUNK):
+        nodes = np.arange(start, min(start + _CHUNK, len(drawn)))
+        if some := nodes[drawn[nodes]].tolist():
+            leaves[some] = _leaves([lines[node - 1] for node in some])
+        if some := nodes[~drawn[nodes]].tolist():
+            table = np.loadtxt([lines[node - 1] for node in some], np.int64, comments=None, ndmin=2)
+            if table.shape[1] != 5 or table.min() < 0:
+                raise ValueError
+            numbers[some] = table
+    return Quadtree(numbers[:, 0], numbers[:, 1:].reshape(-1, 2, 2), leaves)
+
+
+def _check(tree: Quadtree, history: bool, refuse: Refuse) -> None:
+    levels, children, nodes = tree.levels, tree.children.reshape(-1, 4), np.arange(len(tree.levels))
+    refuse(
+        (nodes > 0) & ((levels < 1) | (levels > _MOST_LEVELS)), f"a level must be from 1 to {_MOST_LEVELS}"
+    )
+    # Rules with more states go down to level 1, whose children are states.
+    states, children = children * (levels == 1)[:, None], children * (levels > 1)[:, None]
+    if history:
+        refuse((states > 5).any(axis=1), "LifeHistory boundary cells (state 6) cannot be run as Life")
+    else:
+        refuse((states > 1).any(axis=1), "a cell has a state that a two-state rule lacks")
+    refuse((nodes > 0) & (children.max(axis=1) >= nodes), "a node's children must come before it")
+    wrong = (children > 0) & (levels[children] != levels[:, None] - 1)
+    refuse(wrong.any(axis=1), "a node's children must be one level below it")
+    unused = np.bincount(children.ravel(), minlength=len(nodes)) == 0
+    refuse(unused & (nodes > 0) & (nodes < nodes[-1]), "this node has no parent; is the file cut short?")
+
+
+def _fill_small_nodes(tree: Quadtree) -> None:
+    """Make leaves of the nodes of levels 1 to 3 that were given by number. Odd states are alive."""
+    for level in range(1, LEAF + 1):
+        nodes, half = np.flatnonzero(tree.levels == level), 1 << level - 1
+        for y, x in np.ndindex(2, 2):
+            child = tree.children[nodes, y, x]
+            bits = (child.astype(np.uint64) & 1) << 7 if level == 1 else tree.leaves[child]
+            tree.leaves[nodes] |= bits >> np.uint64(x * half) << np.uint64(8 * y * half)
+
+
+def read(text: str) -> Pattern:
+    mark = MARK.search(text)
+    skipped = text.count("\n", 0, mark.start()) + 1 if mark else 0
+    code, comments = conventions.split_comments(text[mark.start() if mark else 0 :])
+    if any(line.startswith("FRAME") for line in comments):
+        raise PatternError("this macrocell file holds a timeline; delete that in Golly and save it again")
+    rule, history, torus = conventions.rule_and_torus(conventions.rule_in(comments))
+    generation = conventions.generation_of(next(iter(conventions.tagged(comments, "G")), "0"))
+    lines = [line.strip() for line in conventions.lines_of(code)[bool(mark) :]]
+    # Lines of words may follow the root.
+    while lines and not re.match(r"[\d.*$]", lines[-1]):
+        lines.pop()
+    nodes = list(filter(None, lines))
+
+    def refuse(wrong: NDArray[np.bool], cause: str) -> None:
+        if wrong.any():
+            number = [index for index, line in enumerate(lines) if line][wrong.argmax() - 1]
+            raise PatternError(f"line {skipped + number + 1}: {cause}")
+
+    try:
+        tree = _parse(nodes)
+    except ValueError:
+        index = next((index for index, line in enumerate(lines) if not _NODE.fullmatch(line)), 0)
+        raise PatternError(f"line {skipped + index + 1}: {quoted(lines[index])} is not a node") from None
+    _check(tree, history, refuse)
+    _fill_small_nodes(tree)
+    cells, half = tree.cells(), (1 << int(tree.levels[-1])) // 2
+    # Golly has the top left of the root's last child at 0, 1.
+    x, y = cells.origin[0] - half, cells.origin[1] - half + 1
+    position = (x, y) if max(abs(x), abs(y)) < 1 << 60 else None
+    pattern = Pattern(cells, rule=rule, generation=generation, position=position, torus=torus)
+    return conventions.from_stored(conventions.credited(pattern, comments))
+
+
+def write(pattern: Pattern) -> Iterator[bytes]:
+    """Yield a pattern that was taken from a board."""
+    if pattern._cells.nbytes > _MOST_WRITTEN_BYTES:
+        raise TooLargeError("this board is too large for a macrocell file")
+    pattern = conventions.to_stored(pattern)
+    lines = ["[M2] (gol-gpu)", f"#R {conventions.rule_with_torus(pattern)}", f"#G {pattern.generation}"]
+    lines += conventions.credit_lines(pattern)
+    yield conventions.as_lines(lines)
+    if not pattern.population:
+        return
+    x, y = pattern.position or (0, 0)
+    level = max(LEAF, (max(abs(x), abs(y - 1)) + max(pattern.width, pattern.height)).bit_length()) + 1
+    tree = quadtree_of(pattern._cells, x + (1 << level - 1), y - 1 + (1 << level - 1), level)
+    if len(tree.levels) + len(lines) >= conventions.MAX_LINES:
+        raise TooLargeError("this board is too large for a macrocell file")
+    leaves = tree.leaves[tree.levels == LEAF]
+    for start in range(0, len(leaves), _CHUNK):
+        yield _drawn(leaves[start : start + _CHUNK])
+    table: Integers = np.column_stack([tree.levels, tree.children.reshape(-1, 4)])[len(leaves) + 1 :]
+    for start in range(0, len(table), _CHUNK):
+        part = table[start : start + _CHUNK]
+        yield b"%d %d %d %d %d\n" * len(part) % tuple(part.ravel().tolist())
+
+
+def _drawn(leaves: NDArray[np.uint64]) -> bytes:
+    """Return leaves as lines, without the dead cells that end a row and the empty rows that end a leaf."""
+    rows = leaves.view(np.uint8).reshape(-1, 8)
+    spellings = np.array(
+        [f"{n:08b}".rstrip("0").translate({48: ".", 49: "*"}) + "$" for n in range(256)], "S9"
+    )
+    text = np.full((len(rows), 9), b"\n", "S9")
+    text[:, :8] = np.where(np.maximum.accumulate(rows[:, ::-1], axis=1)[:, ::-1], spellings[rows], b"")
+    return text.tobytes().translate(None, b"\0")
