@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -15,6 +16,7 @@ from gol_gpu.detect.census import count, survey_board
 from gol_gpu.detect.survey import Structure
 from gol_gpu.engine.base import Engine
 from gol_gpu.engine.gpu import GpuEngine
+from gol_gpu.engine.packing import pieces_of_texels, texels_under
 from gol_gpu.engine.reference import ReferenceEngine
 from gol_gpu.engine.soup import EMPTY, Soup, fresh_seed
 from gol_gpu.formats import saving
@@ -27,6 +29,9 @@ from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import Rule
 
 _UNTITLED = Pattern(Cells())
+# A multiple of the period of all that soups commonly leave.
+_USUAL_PERIODS = 120
+SETTLING_SPAN = 1200
 
 
 def _new_engine(kind: str, width: int, height: int) -> Engine:
@@ -166,21 +171,28 @@ class World:
     def to_pattern(self) -> Pattern:
         """Return the board as a pattern, from which `from_pattern` makes the same world again."""
         engine = self._engine
-        cells = Cells(
-            p for rect in engine.occupied() for p in pieces_of_grid(engine.read(rect), rect.x, rect.y)
-        )
-        return replace(
-            self._credits,
-            _cells=cells,
-            rule=self._rule,
-            generation=self.generation,
-            position=(cells.origin[0] - self.width // 2, cells.origin[1] - self.height // 2),
-            torus=(self.width, self.height),
-        )
+        parts = map(texels_under, engine.occupied())
+        return pattern_maker(self)((part, engine.read_packed(part)) for part in parts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the board as RLE (.rle or .rle.gz). A failure leaves an older file whole."""
+        """Write the board as .rle, .pbm, .mc or .cells, or their .gz. A failure spoils no older file."""
         saving.save(self.to_pattern(), user_path(path))
+
+    def copy(self) -> Self:
+        """Return another world with the same cells, rule and generation."""
+        twin = copy.copy(self)
+        twin._board = self._engine.copy()
+        return twin
+
+    def is_settled(self) -> bool:
+        """Return whether the population will be the same after each 120 of the next 1,200 generations."""
+        population = self.population
+        with self.copy() as ahead:
+            for _ in range(SETTLING_SPAN // _USUAL_PERIODS):
+                ahead.step(_USUAL_PERIODS)
+                if ahead.population != population:
+                    return False
+        return True
 
     def close(self) -> None:
         """Free the board's memory. Closing twice is harmless."""
@@ -209,13 +221,13 @@ class World:
             )
         return rect
 
-    def _parts(self, rect: Rect) -> Iterator[tuple[Rect, tuple[slice, slice]]]:
+    def _parts(self, rect: Rect, side: int = 2048) -> Iterator[tuple[Rect, tuple[slice, slice]]]:
         """Yield the parts of a rectangle that do not cross the seam, each with its place in an array."""
         x, y = rect.x % self.width, rect.y % self.height
         for left in (x, x - self.width):
             for top in (y, y - self.height):
                 inside = Rect(left, top, rect.width, rect.height).clipped(Rect(0, 0, self.width, self.height))
-                for part in inside.tiles() if inside else ():
+                for part in inside.tiles(side) if inside else ():
                     dx, dy = part.x - left, part.y - top
                     yield part, (slice(dy, dy + part.height), slice(dx, dx + part.width))
 
@@ -238,6 +250,20 @@ def size_for(pattern: Pattern, size: tuple[int, int] | None = None) -> tuple[int
             "choose a larger size"
         )
     return width, height
+
+
+def pattern_maker(world: World) -> Callable[[Iterable[tuple[Rect, bytes]]], Pattern]:
+    """Return what makes a pattern of the texels that the world has now, at any time and on any thread."""
+    width, height = world.width, world.height
+    facts = replace(world._credits, rule=world.rule, generation=world.generation, torus=(width, height))
+
+    def make(parts: Iterable[tuple[Rect, bytes]]) -> Pattern:
+        cells = Cells(piece for part in parts for piece in pieces_of_texels(*part))
+        return replace(
+            facts, _cells=cells, position=(cells.origin[0] - width // 2, cells.origin[1] - height // 2)
+        )
+
+    return make
 
 
 def ensure_size(world: World, width: int, height: int) -> None:
@@ -267,6 +293,18 @@ def paint(world: World, pieces: list[Piece], x: int, y: int, alive: bool) -> Non
     for piece in pieces:
         under = world.read(x + piece.x, y + piece.y, piece.width, piece.height)
         world.write(under | piece.grid() if alive else under > piece.grid(), x + piece.x, y + piece.y)
+
+
+def cells_within(world: World, rect: Rect) -> Cells:
+    """Return the live cells of a rectangle; their origin is from its top left."""
+    occupied = world._engine.occupied()
+    return Cells(
+        piece
+        for part, (rows, columns) in world._parts(rect, MAX_SIDE)
+        for used in filter(None, map(part.clipped, occupied))
+        for x, y in [(used.x - part.x + columns.start, used.y - part.y + rows.start)]
+        for piece in pieces_of_grid(world._engine.read(used), x, y)
+    )
 
 
 def step_until(world: World, goal: int, deadline: float) -> None:

@@ -25,6 +25,14 @@ def no_gl_errors():
         gl._current.check()
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_files_of_the_user(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(params=["gpu", "numpy"])
 def new_world(request):
     """Makes worlds on each engine in turn."""
@@ -32,16 +40,17 @@ def new_world(request):
 
 
 @pytest.fixture
-def new_workspace():
+def new_workspace(tmp_path):
     """Makes a paused workspace with an empty board and a clipboard of its own."""
 
-    def make(width=40, height=30, **settings):
+    def make(width=40, height=30, start=None, **settings):
         texts = [""]
         clipboard = Clipboard(lambda: texts[-1], texts.append)
         return Workspace(
-            Start((width, height), LIFE, density=0),
+            start or Start((width, height), LIFE, density=0),
             Settings(**{"detect": False} | settings),
             clipboard,
+            tmp_path / "autosaves",
             OnTheSpot,
         )
 

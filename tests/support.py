@@ -10,6 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
+
+from gol_gpu.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -34,9 +37,9 @@ def same(actual, expected):
     np.testing.assert_array_equal(actual, expected, strict=True)
 
 
-def require(*programs):
+def require(*programs, find=shutil.which):
     """Skip without these programs, except in CI, where nothing may be skipped."""
-    if missing := [program for program in programs if not shutil.which(program)]:
+    if missing := [program for program in programs if not find(program)]:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up(f"needs {', '.join(missing)}")
 
@@ -47,6 +50,11 @@ def gol_gpu(*args, env=None, **options):
     return subprocess.run(
         command, capture_output=True, text=True, timeout=300, env=os.environ | (env or {}), **options
     )
+
+
+def call(*args, **options):
+    """Run the command in this process."""
+    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False, **options)
 
 
 def refusal(result):

@@ -1,8 +1,10 @@
 """The window's frame loop without the window and its panels, for timing frames."""
 
 import math
+import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Self
 
 from gol_gpu.gl import Target, current_gpu
@@ -19,7 +21,8 @@ _FRAME_SECONDS = 1 / 60
 
 class Viewer:
     def __init__(self, start: Start, settings: Settings, screen: tuple[int, int] = (1280, 720)) -> None:
-        self.workspace = Workspace(start, settings, Clipboard(str, print))
+        # Nothing is edited here, so nothing is autosaved.
+        self.workspace = Workspace(start, settings, Clipboard(str, print), Path(os.devnull))
         self._target, self._renderer = Target(current_gpu(), screen), BoardRenderer(current_gpu())
         camera = self.workspace.camera
         camera.screen, camera.stage = screen, Rect(0, 0, *screen)

@@ -6,7 +6,7 @@ import sys
 import click
 from tqdm import tqdm
 
-from gol_gpu.cli.batch import advance
+from gol_gpu.cli.advancing import Course, settled_option
 from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option
 from gol_gpu.detect.census import count, occupied_tiles, survey_tile
 from gol_gpu.formats.table import write_table
@@ -18,25 +18,30 @@ _COLUMNS = ("apgcode", "name", "kind", "count", "period")
 @click.command()
 @board_options
 @generations_option
+@settled_option
 @engine_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-def census(start: Start, generations: int, engine: str, as_json: bool, as_csv: bool) -> None:
+def census(
+    start: Start, generations: int, until_settled: bool, engine: str, as_json: bool, as_csv: bool
+) -> None:
     """Name and count what is on a board."""
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
+    course = Course(generations, until_settled)
     with start.world(engine) as world:
-        advance(world, generations)
+        course.run(world)
         tiles = tqdm(occupied_tiles(world._engine), unit=" tiles", delay=0.5, leave=False, disable=None)
         counts, unidentified = count(survey_tile(world._engine, world.rule, tile) for tile in tiles)
     rows = [(s.apgcode, s.name, s.kind, number, s.period) for s, number in counts.items()]
     total = sum(counts.values())
     summary = f"generation {world.generation}, objects {total}, unidentified cells {unidentified}"
     summary += "".join(f", {key} {value}" for key, value in start.published.items())
+    settling = course.report(world)
     if as_json:
         objects = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
         facts = {"generation": world.generation, "unidentified_cells": unidentified, "objects": objects}
-        click.echo(json.dumps(facts | start.published))
+        click.echo(json.dumps(facts | start.published | settling))
     elif as_csv:
         write_table(sys.stdout, _COLUMNS, rows)
         click.echo(summary, err=True)

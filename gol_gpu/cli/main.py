@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from gol_gpu.cli.batch import render, run
 from gol_gpu.cli.bench import bench
 from gol_gpu.cli.census import census
 from gol_gpu.cli.options import board_options, output_option
+from gol_gpu.cli.render import render
+from gol_gpu.cli.run import run
 from gol_gpu.cli.verify import verify
 from gol_gpu.formats import library
 from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable
@@ -20,11 +21,11 @@ from gol_gpu.workspace.start import Start
 @click.argument("query", nargs=-1)
 def patterns(query: tuple[str, ...]) -> None:
     """List or search the pattern library."""
-    found = library.search(" ".join(query))
-    if not found:
-        raise PatternError(f"no pattern matches {quoted(' '.join(query))}; `gol-gpu patterns` lists them all")
+    words = " ".join(query)
+    if not (found := library.search(words)):
+        raise PatternError(f"no pattern matches {quoted(words)}; {library.suggestion(words)}")
     for entry in found:
-        click.echo(f"{entry.key:<20}{entry.kind:<14}{' '.join(entry.pattern.comments)}")
+        click.echo(f"{entry.key:<25}{entry.kind:<19}{entry.description}")
 
 
 COMMANDS = {str(command.name): command for command in (run, render, census, verify, bench, patterns)}
@@ -35,12 +36,12 @@ _LISTING = "\n".join(f"  {name:<10}{command.get_short_help_str(70)}" for name, c
 @board_options
 @click.option("--paused", is_flag=True, help="Do not start playing.")
 @click.option("--windowed", is_flag=True, help="Do not go fullscreen.")
-@output_option("Save the board on quitting, as .rle or .rle.gz.")
+@output_option("Save the board on quitting, as .rle, .pbm, .mc or .cells, or their .gz.")
 @click.version_option(package_name="gol-gpu")
 def window(start: Start, paused: bool, windowed: bool, output: Path | None) -> None:
     """Conway's Game of Life on the GPU, in a fullscreen window.
 
-    SOURCE is an RLE file, - for standard input, or a library name such as glider.
+    SOURCE is a pattern file, - for standard input, a library name such as glider, or an apgcode.
     """
     if output:
         check_writable(output, PATTERN_ENDINGS)

@@ -15,6 +15,7 @@ from gol_gpu.life.errors import PatternError
 from gol_gpu.life.limits import DEFAULT_SIDE, board_size
 from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import LIFE, Rule
+from gol_gpu.workspace.autosave import autosave_folder, newest_autosave
 from gol_gpu.workspace.start import Start
 
 Command = Callable[..., None]
@@ -68,6 +69,7 @@ def board_options(command: Command) -> Command:
         help="Start from a random board.",
     )
     @click.option("--seed", type=int, metavar="N", help="The same seed gives the same random board.")
+    @click.option("--resume", is_flag=True, help="Start from the board that the window last saved.")
     @functools.wraps(command)
     def with_start(
         source: str | None,
@@ -75,10 +77,15 @@ def board_options(command: Command) -> Command:
         rule: str | None,
         density: float | None,
         seed: int | None,
+        resume: bool,
         **others: Any,
     ) -> None:
         if source is not None and density is not None:
             raise click.UsageError("give SOURCE or --random, not both")
+        if resume:
+            if source is not None or density is not None:
+                raise click.UsageError("--resume takes the place of SOURCE and --random")
+            source = str(newest_autosave(autosave_folder()))
         chosen = None if rule is None else Rule.parse(rule)
         size = size and board_size(*size)
         if source is not None:
@@ -86,9 +93,8 @@ def board_options(command: Command) -> Command:
             start = Start.of(pattern, size, chosen)
         else:
             seed = fresh_seed() if seed is None else seed
-            Soup.of(
-                density or 0, seed
-            )  # Refuses what click lets through, such as nan, before a window opens.
+            # Refuses what click lets through, such as nan, before a window opens.
+            Soup.of(density or 0, seed)
             start = Start(size or (DEFAULT_SIDE, DEFAULT_SIDE), chosen or LIFE, density=density, seed=seed)
         command(start=start, **others)
 

@@ -1,5 +1,6 @@
 """Surveying a whole board, tile by tile."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from threading import Lock
@@ -21,11 +22,19 @@ def occupied_tiles(engine: Engine) -> list[Rect]:
     return [tile for tile in tiles(engine.width, engine.height) if any(map(tile.clipped, occupied))]
 
 
-def survey_tile(engine: Engine, rule: Rule, tile: Rect) -> Survey:
+def excerpt_of(engine: Engine, rule: Rule, core: Rect) -> Excerpt:
     board = engine.width, engine.height
-    data = [engine.read_packed(texels) for texels in texels_needed(tile, board)]
+    data = [engine.read_packed(texels) for texels in texels_needed(core, board)]
+    return Excerpt(core, board, rule, engine.generation, data)
+
+
+def survey_of(excerpt: Excerpt, seconds: float = math.inf) -> Survey:
     with _DETECTING:
-        return detector_for(rule).survey(Excerpt(tile, board, rule, engine.generation, data))
+        return detector_for(excerpt.rule).survey(excerpt, seconds)
+
+
+def survey_tile(engine: Engine, rule: Rule, tile: Rect) -> Survey:
+    return survey_of(excerpt_of(engine, rule, tile))
 
 
 def survey_board(engine: Engine, rule: Rule) -> Iterator[Survey]:

@@ -1,5 +1,7 @@
 """What every engine offers."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 
 from gol_gpu.engine.soup import Soup
@@ -49,6 +51,10 @@ class Engine(ABC):
     @abstractmethod
     def occupied(self) -> list[Rect]:
         """Return rectangles of moderate size that do not overlap and together hold every live cell."""
+
+    @abstractmethod
+    def copy(self) -> Engine:
+        """Return another engine with the same cells and generation."""
 
     @abstractmethod
     def close(self) -> None:

@@ -203,6 +203,12 @@ class GpuEngine(Engine):
         for part, data in snapshot:
             self.front.texture.write(data, viewport=part)
 
+    def copy(self) -> Engine:
+        twin = GpuEngine(self.gpu, self.width, self.height)
+        self.gpu.ctx.copy_framebuffer(twin.front.framebuffer, self.front.framebuffer)
+        twin.generation = self.generation
+        return twin
+
     def close(self) -> None:
         for resource in (self.front, self._back, self._tally):
             resource.release()

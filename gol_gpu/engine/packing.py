@@ -1,12 +1,15 @@
 """The bit layout of a board's texture; shaders/layout.glsl describes it and is the counterpart."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.life.cells import Grid, Rect
+from gol_gpu.life.cells import Grid, Piece, Rect, pieces_of_bits
 
 BLOCK_WIDTH, BLOCK_HEIGHT = 16, 8
 TEXEL_BYTES = 16
+_MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def texels_under(rect: Rect) -> Rect:
@@ -28,6 +31,12 @@ def bit_rows(data: bytes, texels_across: int) -> NDArray[np.uint8]:
     halves = np.frombuffer(data, np.uint16).reshape(-1, texels_across, 4, 2)
     rows = np.ascontiguousarray(halves.transpose(0, 3, 2, 1)).reshape(-1, texels_across)
     return rows.view(np.uint8)
+
+
+def pieces_of_texels(texels: Rect, data: bytes) -> Iterator[Piece]:
+    """Yield the live cells held in texture data."""
+    rows = np.frombuffer(bit_rows(data, texels.width).tobytes().translate(_MIRRORED), np.uint8)
+    return pieces_of_bits(rows.reshape(-1, 2 * texels.width), texels.x * BLOCK_WIDTH, texels.y * BLOCK_HEIGHT)
 
 
 def unpack(data: bytes, texels_across: int) -> Grid:

@@ -51,5 +51,10 @@ class ReferenceEngine(Engine):
     def occupied(self) -> list[Rect]:
         return list(Rect(0, 0, self.width, self.height).tiles())
 
+    def copy(self) -> Engine:
+        twin = ReferenceEngine(self.width, self.height)
+        twin._grid, twin.generation = self._grid.copy(), self.generation
+        return twin
+
     def close(self) -> None:
         self._grid = np.zeros((0, 0), np.uint8)

@@ -1,1 +1,1 @@
-"""Pictures of a board, made without a window."""
+"""Pictures and films of a board, made without a window."""

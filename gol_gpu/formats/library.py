@@ -31,6 +31,11 @@ class Entry:
     def pattern(self) -> Pattern:
         return rle.read(self.file.read_text(encoding="utf-8"))
 
+    @property
+    def description(self) -> str:
+        found = [f"Found by {self.pattern.author}."] if self.pattern.author else []
+        return " ".join([*self.pattern.comments, *found])
+
 
 def title(name: str) -> str:
     """Return a name as it stands at the start of a line."""
@@ -57,8 +62,7 @@ def search(query: str) -> list[Entry]:
     """Return the patterns whose name, kind, discoverer or description holds every word of the query."""
 
     def text(entry: Entry) -> str:
-        pattern = entry.pattern
-        return " ".join([entry.key, entry.kind, pattern.name, pattern.author, *pattern.comments]).lower()
+        return " ".join([entry.key, entry.kind, entry.pattern.name, entry.description]).lower()
 
     return [
         entry for entry in entries().values() if all(word in text(entry) for word in query.lower().split())

@@ -1,6 +1,7 @@
 """Writing files so that a failure leaves the old one whole."""
 
 import gzip
+import itertools
 import os
 import secrets
 import shutil
@@ -24,6 +25,17 @@ def _refusing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise PatternError(f"{path}: cannot be written ({error.strerror}); choose another place") from None
+
+
+def make_folder(folder: Path) -> None:
+    with _refusing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def unused(path: Path) -> Path:
+    """Return a path, numbered if need be, at which there is no file yet."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(each))
 
 
 def check_writable(path: Path, endings: tuple[str, ...]) -> None:
@@ -76,3 +88,13 @@ def save(pattern: Pattern, path: Path) -> None:
                     )
     except TooLargeError as error:
         raise TooLargeError(f"{path}: {error}; a .pbm file holds any board") from None
+
+
+def save_or_rescue(pattern: Pattern, path: Path) -> None:
+    """Save the end of a run. If it has outgrown its format, save it as PBM beside the path, and refuse."""
+    try:
+        save(pattern, path)
+    except TooLargeError as error:
+        rescue = unused(path.with_suffix(".pbm"))
+        save(pattern, rescue)
+        raise TooLargeError(f"{error}, so it was saved as {rescue}") from None

@@ -1,8 +1,18 @@
 """Tables as CSV."""
 
+import codecs
 import csv
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from pathlib import Path
+from typing import Protocol
+
+from gol_gpu.formats.saving import replacing
+
+TABLE_ENDINGS = (".csv",)
+
+
+class _Writable(Protocol):
+    def write(self, text: str, /) -> object: ...
 
 
 def _as_text(value: object) -> object:
@@ -10,7 +20,12 @@ def _as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else value
 
 
-def write_table(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_table(stream: _Writable, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(map(_as_text, row) for row in rows)
+
+
+def save_populations(path: Path, rows: Iterable[tuple[int, int]]) -> None:
+    with replacing(path) as stream:
+        write_table(codecs.getwriter("utf-8")(stream), ("generation", "population"), rows)

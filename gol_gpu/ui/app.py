@@ -9,9 +9,11 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from gol_gpu.detect.worker import stop_workers
+from gol_gpu.formats.saving import save_or_rescue
 from gol_gpu.life.errors import GolError
 from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 from gol_gpu.ui.window import Window
+from gol_gpu.workspace.autosave import autosave_folder
 from gol_gpu.workspace.settings import load_settings, save_settings, settings_path
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.workspace import SIMULATION_SHARE, Clipboard, Workspace
@@ -28,7 +30,7 @@ class _App:
         settings, complaint = load_settings(settings_path())
         self._stored = replace(settings)
         clipboard = Clipboard(window.paste, imgui.set_clipboard_text)
-        self.workspace = Workspace(start, settings, clipboard)
+        self.workspace = Workspace(start, settings, clipboard, autosave_folder())
         self._interface = Interface(self.workspace, window.gpu)
         if complaint:
             self.workspace.tell(complaint, is_error=True)
@@ -47,6 +49,12 @@ class _App:
             last = now
             # Where the driver does not wait for the display, do not draw frames that nobody sees.
             time.sleep(max(0.0, now + 0.9 * window.frame_seconds - time.perf_counter()))
+        self._interface.sharing.stop()
+        # Let a step that was asked for just before quitting arrive.
+        workspace.playback.pause()
+        workspace.playback.update(0, budget=2)
+        if workspace.playback.progress is not None:
+            print(f"Quit during a replay, at generation {workspace.world.generation}.", file=sys.stderr)
 
     def _lively(self) -> bool:
         touched = time.perf_counter() - self._window.touched_at < _AFTERGLOW_SECONDS
@@ -60,7 +68,7 @@ class _App:
             started = time.perf_counter()
             self._window.take_events(self._window.frame_seconds if workspace.lookout.busy else _DOZE_SECONDS)
             workspace.look_out()
-            workspace.age_message(time.perf_counter() - started)
+            workspace.keep_house(time.perf_counter() - started)
             if workspace.message is not message or workspace.lookout.revision != known:
                 self._interface.stir()
                 return
@@ -87,6 +95,15 @@ class _App:
             self._stored = replace(self.workspace.settings)
             save_settings(self._stored, settings_path())
 
+    def store_all(self, output: Path | None) -> None:
+        for store in (self.workspace.leave, self.store_settings):
+            try:
+                store()
+            except GolError as error:
+                print(error, file=sys.stderr)
+        if output:
+            save_or_rescue(self.workspace.world.to_pattern(), output)
+
 
 def show(start: Start, paused: bool, fullscreen: bool, output: Path | None) -> None:
     """Run the window until it is closed, then save the board to `output`."""
@@ -103,16 +120,9 @@ def show(start: Start, paused: bool, fullscreen: bool, output: Path | None) -> N
             signal.signal(number, lambda *_: setattr(workspace, "quitting", True))
         try:
             app.run()
-            # Let a step that was asked for just before quitting arrive.
-            workspace.playback.pause()
-            workspace.update(0, budget=2)
         finally:
-            if output:
-                workspace.world.save(output)
-        try:
-            app.store_settings()
-        except GolError as error:
-            print(error, file=sys.stderr)
+            window.hide()
+            app.store_all(output)
     finally:
         stop_workers()
         imgui.backends.glfw_shutdown()

@@ -1,4 +1,4 @@
-"""The dialogs: keys, the rules of the game, open and save."""
+"""The dialogs: keys, the rules of the game, open, save and share."""
 
 import os
 from pathlib import Path
@@ -6,28 +6,27 @@ from pathlib import Path
 import numpy as np
 from imgui_bundle import imgui
 
-from gol_gpu.formats.paths import user_path
-from gol_gpu.life.errors import GolError
+from gol_gpu.formats.saving import unused
 from gol_gpu.life.rule import LIFE
 from gol_gpu.life.stepping import step
+from gol_gpu.ui.file_form import FileForm
 from gol_gpu.ui.icons import ICONS
+from gol_gpu.ui.sharing import Sharing
 from gol_gpu.ui.style import packed, px
 from gol_gpu.ui.widgets import (
     BUTTON,
     FIXED,
     action_button,
-    button,
     heading,
     key_names,
     label,
-    printable,
     strong,
     theme_of,
 )
 from gol_gpu.workspace.actions import GROUPS, MOUSE
 from gol_gpu.workspace.workspace import Dialog, Workspace
 
-_WIDTHS = {Dialog.HELP: 940, Dialog.RULES: 720, Dialog.OPEN: 540, Dialog.SAVE: 540}
+_WIDTHS = {Dialog.HELP: 940, Dialog.RULES: 720, Dialog.OPEN: 600, Dialog.SAVE: 600, Dialog.SHARE: 620}
 _HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Tools", "Brush and selection"), ("Board", "View"))
 
 # Name, the neighbourhood row by row, and what happens to the cell in its middle.
@@ -118,10 +117,9 @@ def _rules(workspace: Workspace) -> None:
 
 
 class Dialogs:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, sharing: Sharing) -> None:
+        self._workspace, self._sharing, self._form = workspace, sharing, FileForm(workspace)
         self._shown: Dialog | None = None
-        self._path = self._complaint = ""
 
     def show(self) -> None:
         workspace, screen = self._workspace, imgui.get_io().display_size
@@ -129,6 +127,7 @@ class Dialogs:
         self._shown = dialog
         if dialog and fresh:
             imgui.open_popup("dialog")
+            self._begin(dialog)
         width = min(px(_WIDTHS[dialog or Dialog.HELP]), screen.x - px(20))
         imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.always, (0.5, 0.5))
         imgui.set_next_window_size_constraints((width, 0), (width, screen.y - px(20)))
@@ -154,42 +153,36 @@ class Dialogs:
             _help_sheet()
         elif dialog is Dialog.RULES:
             _rules(workspace)
+        elif dialog is Dialog.SHARE:
+            self._sharing.show()
+        elif dialog is Dialog.OPEN:
+            label(
+                "A file, a library name or an apgcode. You can also drop a file on the window.", 0, muted=True
+            )
+            self._form.show("Open", self._open)
         else:
-            self._file_form(dialog is Dialog.SAVE, fresh)
-        if (
-            imgui.is_mouse_clicked(0)
-            and not fresh
-            and not imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
-        ):
+            label("As .rle, .pbm (for huge boards), .mc or .cells. Add .gz to compress.", 0, muted=True)
+            self._form.show("Save", self._save)
+        within = imgui.HoveredFlags_.allow_when_blocked_by_active_item | imgui.HoveredFlags_.child_windows
+        if imgui.is_mouse_clicked(0) and not (fresh or self._sharing.busy or imgui.is_window_hovered(within)):
             workspace.dialog = None
 
-    def _file_form(self, saving: bool, fresh: bool) -> None:
-        workspace = self._workspace
-        if fresh:
-            self._path = (
-                printable(str(workspace.path or Path("board.rle").absolute()), 4096) if saving else ""
-            )
-            self._complaint = ""
-        hint = (
-            "A path that ends in .rle or .rle.gz" if saving else "The path of an RLE file, or a library name"
-        )
-        label(hint + ("." if saving else ". You can also drop a file on the window."), wrap=0, muted=True)
-        if fresh or imgui.is_window_appearing():
-            imgui.set_keyboard_focus_here()
-        imgui.set_next_item_width(-px(96))
-        entered, self._path = imgui.input_text("##path", self._path, imgui.InputTextFlags_.enter_returns_true)
-        # File managers put quotes around a copied path.
-        path = user_path(self._path.strip().strip("\"'"))
-        replaces = saving and path != workspace.path and os.path.exists(path)  # noqa: PTH110  Never raises.
-        imgui.same_line()
-        caption = "Replace" if replaces else "Save" if saving else "Open"
-        if button(workspace, f"{caption}###confirm", (px(90), 0), lit=True) or (entered and not replaces):
-            try:
-                workspace.save(path) if saving else workspace.open(str(path))
-                workspace.dialog = None
-            except GolError as error:
-                self._complaint = printable(str(error))
-        if replaces:
-            label("That file exists. Click Replace to write over it.", wrap=0)
-        if self._complaint:
-            label(f"{ICONS['warning']}  {self._complaint}", wrap=0)
+    def _begin(self, dialog: Dialog) -> None:
+        path = self._workspace.path
+        if dialog is Dialog.SHARE:
+            self._sharing.begin()
+        elif dialog is Dialog.SAVE:
+            path = path or unused(self._form.folder / "board.rle")
+            self._form.begin(path.parent, path.name)
+        elif dialog is Dialog.OPEN:
+            self._form.begin(self._form.folder)
+
+    def _open(self, path: Path) -> None:
+        # What is no file here may be a library name or an apgcode.
+        typed = self._form.name.strip()
+        self._workspace.open(str(path) if os.path.lexists(path) or path.suffix or "/" in typed else typed)
+        self._workspace.dialog = None
+
+    def _save(self, path: Path) -> None:
+        self._workspace.save(path if path.suffix else unused(path.with_suffix(".rle")))
+        self._workspace.dialog = None

@@ -12,6 +12,7 @@ from gol_gpu.ui.keyboard import any_key_held, handle_keys
 from gol_gpu.ui.minimap import Minimap
 from gol_gpu.ui.notices import show_notice
 from gol_gpu.ui.pointer import Pointer
+from gol_gpu.ui.sharing import Sharing
 from gol_gpu.ui.stage import Stage
 from gol_gpu.ui.style import px
 from gol_gpu.ui.thumbnails import Thumbnails
@@ -49,7 +50,8 @@ class Interface:
             Thumbnails(gpu),
         )
         self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
-        self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace)
+        self.sharing = Sharing(workspace)
+        self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace, self.sharing)
         self._minimap = Minimap(workspace, gpu)
         self._styled: tuple[object, ...] = ()
         self._opening_view: tuple[object, ...] | None = None
@@ -59,7 +61,8 @@ class Interface:
     def restless(self) -> bool:
         """Whether more frames are needed though no event comes."""
         queued = len(imgui.get_current_context().input_events_queue) > 0
-        return queued or self._frames_to_settle > 0 or any_key_held() or imgui.is_any_mouse_down()
+        held = any_key_held() or imgui.is_any_mouse_down()
+        return queued or held or self._frames_to_settle > 0 or self.sharing.busy
 
     def stir(self) -> None:
         """ImGui sizes a panel from the frame before, so any change needs a few more frames to show."""
@@ -94,11 +97,12 @@ class Interface:
         workspace = self._workspace
         imgui.new_frame()
         self._frames_to_settle -= 1
-        if workspace.restless or len(imgui.get_current_context().input_events_trail):
+        if workspace.restless or self.sharing.busy or len(imgui.get_current_context().input_events_trail):
             self.stir()
         handle_keys(workspace)
         self._pointer.handle(pointer_trail)
         if budget:
+            self.sharing.update()
             workspace.update(seconds, budget)
         self._panels()
 

@@ -1,10 +1,10 @@
-"""The one line above the bottom bar: a replay's progress, a message, or the first start's hint."""
+"""The one line above the bottom bar: a replay's progress, a message, an offer or a hint."""
 
 from imgui_bundle import imgui
 
 from gol_gpu.ui.icons import ICONS
 from gol_gpu.ui.style import px, rgba
-from gol_gpu.ui.widgets import button, label, panel, printable, theme_of
+from gol_gpu.ui.widgets import action_button, button, label, panel, printable, theme_of
 from gol_gpu.workspace.workspace import Workspace
 
 _HINT = "Click to draw  ·  Scroll to zoom  ·  Right-drag to move  ·  H for keys"
@@ -27,6 +27,14 @@ def show_notice(workspace: Workspace, middle: float, bottom: float, room: float)
                 imgui.text_colored(rgba(theme_of(workspace).death), ICONS["warning"])
                 imgui.same_line(0, px(10))
             label(printable(message.text), wrap=min(px(620), room - px(80)))
+    elif workspace.offers_resume:
+        with panel("resume", at, (0.5, 1), padding=(14, 6)):
+            imgui.align_text_to_frame_padding()
+            label("Your last board was saved.")
+            imgui.same_line(0, px(12))
+            action_button(workspace, "resume", "Resume", lit=True)
+            imgui.same_line()
+            workspace.offers_resume &= not button(workspace, "Not now")
     elif not workspace.settings.hint_seen:
         with panel("hint", at, (0.5, 1), padding=(14, 6)):
             imgui.align_text_to_frame_padding()

@@ -59,13 +59,11 @@ class Picker:
         lit = brush is not None and brush.key == entry.key
         if button(workspace, f"###{entry.key}", (width, px(_TILE_HEIGHT)), lit):
             with workspace.reporting():
-                workspace.tools.pick(entry.key)
+                workspace.pick(entry.key)
         if not imgui.is_item_visible():
             return
         corner = imgui.get_item_rect_min()
-        tooltip(
-            library.title(pattern.name), f"{pattern.width} × {pattern.height}", " ".join(pattern.comments)
-        )
+        tooltip(library.title(pattern.name), f"{pattern.width} × {pattern.height}", entry.description)
         middle, ink = corner.x + width / 2, packed(theme.on_accent if lit else theme.cell)
         self._thumbnails.draw(pattern._cells, (middle, corner.y + px(26)), (width - px(10), px(40)), ink)
         imgui.push_font(None, _CAPTION_SIZE)

@@ -1,11 +1,9 @@
 """The panel on the right, with its pages: patterns, census, board, run and view."""
 
 import math
-import re
 
 from imgui_bundle import imgui
 
-from gol_gpu.life.errors import BoardError, quoted
 from gol_gpu.life.rule import NAMED_RULES, Rule
 from gol_gpu.ui.census_page import CensusPage
 from gol_gpu.ui.picker import Picker
@@ -22,6 +20,7 @@ from gol_gpu.ui.widgets import (
     panel,
     slider,
     tooltip,
+    whole_number,
 )
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import MAX_LIMIT
@@ -29,12 +28,6 @@ from gol_gpu.workspace.workspace import Workspace
 
 WIDTH = 304
 _SIDES = {f"{side:,}²": side for side in (100, 300, 1024, 4096, 8192, 16384)}
-
-
-def _whole_number(text: str) -> int:
-    if not re.fullmatch(r"\d{1,30}|\d{1,3}([, _]\d{3}){1,9}", text.strip(), re.ASCII):
-        raise BoardError(f"{quoted(text)} is not a whole number such as 300 or 10,000")
-    return int(re.sub(r"\D", "", text))
 
 
 def _button_row(workspace: Workspace, **captions: str) -> None:
@@ -100,7 +93,7 @@ class SidePanel:
             imgui.same_line()
         if button(workspace, "Resize", (apply_width, 0)) or entered or preset:
             with workspace.reporting():
-                workspace.resize(*([_SIDES[preset]] * 2 if preset else map(_whole_number, self._size)))
+                workspace.resize(*([_SIDES[preset]] * 2 if preset else map(whole_number, self._size)))
 
         heading("Rule")
         chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(world.rule)), None)
@@ -116,6 +109,7 @@ class SidePanel:
 
         heading("File")
         _button_row(workspace, open="Open", save="Save", paste="Paste")
+        _button_row(workspace, resume="Resume last board")
 
     @staticmethod
     def _entered() -> bool:
@@ -139,7 +133,7 @@ class SidePanel:
         # Taken only when complete, or typing 5000 would pause a run at 5.
         if imgui.is_item_deactivated_after_edit():
             with workspace.reporting():
-                settings.limit = min(_whole_number(self._limit), MAX_LIMIT)
+                settings.limit = min(whole_number(self._limit), MAX_LIMIT)
             self._limit = f"{settings.limit:,}"
         settings.pause_on_repeat = imgui.checkbox("When the board dies or repeats", settings.pause_on_repeat)[
             1
@@ -165,22 +159,25 @@ class SidePanel:
         heading("Theme")
         self._either("theme", "Dark", "Light", settings.theme == "light")
         heading("Colours")
-        self._either("heat", "Plain", "Heat", settings.heat)
+        self._either(
+            "heat", "Plain", "Heat", settings.heat, "Heat lights births and deaths, with fading trails."
+        )
         settings.colours = imgui.checkbox("Structures in their colours", settings.colours)[1]
         tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
-        label("Heat lights births and deaths and leaves fading trails.", wrap=0, muted=True)
+
+        _button_row(workspace, screenshot="Screenshot", share="Share")
 
         heading("Window")
         settings.minimap = imgui.checkbox("Minimap on large boards", settings.minimap)[1]
         tooltip(ACTIONS["minimap"].label, key_names(ACTIONS["minimap"]))
         _button_row(workspace, fullscreen="Fullscreen", quit="Quit")
 
-    def _either(self, name: str, off: str, on: str, is_on: bool) -> None:
+    def _either(self, name: str, off: str, on: str, is_on: bool, detail: str = "") -> None:
         """Two buttons for the two states that an action switches between."""
         imgui.begin_group()
         current = on if is_on else off
         clicked = choices(self._workspace, [off, on], current, 2)
         imgui.end_group()
-        tooltip(ACTIONS[name].label, key_names(ACTIONS[name]))
+        tooltip(ACTIONS[name].label, key_names(ACTIONS[name]), detail)
         if clicked and clicked != current:
             ACTIONS[name].run(self._workspace)

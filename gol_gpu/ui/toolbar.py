@@ -16,8 +16,8 @@ _GROUPS = (
     ("rewind", "step_back", "play", "step"),
     ("undo", "redo"),
     ("randomize", "clear"),
-    ("fit", "colours", "heat", "theme"),
-    ("rules", "help", "panels"),
+    ("fit", "colours", "theme"),
+    ("share", "rules", "help", "panels"),
 )
 _TURNS = ("turn_left", "turn_right", "turn_flip_x", "turn_flip_y")
 
@@ -33,10 +33,7 @@ def _divider() -> None:
 
 
 def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
-    lit = {
-        workspace.tools.tool.value,
-        *(name for name in ("colours", "heat") if getattr(workspace.settings, name)),
-    }
+    lit = {workspace.tools.tool.value, "colours" if workspace.settings.colours else ""}
     for group in groups:
         if group is not groups[0]:
             _divider()

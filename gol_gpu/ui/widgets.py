@@ -1,5 +1,6 @@
 """The parts from which the panels are built."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from decimal import Decimal
 
 from imgui_bundle import ImVec2, imgui
 
+from gol_gpu.life.errors import BoardError, quoted
 from gol_gpu.render.themes import THEMES, Theme
 from gol_gpu.ui.icons import ICONS
 from gol_gpu.ui.style import FONT_SIZE, bold, mixed, px, rgba
@@ -159,6 +161,12 @@ def choices(workspace: Workspace, names: list[str], chosen: str | None, columns:
         if button(workspace, name, (width, 0), lit=name == chosen):
             clicked = name
     return clicked
+
+
+def whole_number(text: str) -> int:
+    if not re.fullmatch(r"\d{1,30}|\d{1,3}([, _]\d{3}){1,9}", text.strip(), re.ASCII):
+        raise BoardError(f"{quoted(text)} is not a whole number such as 300 or 10,000")
+    return int(re.sub(r"\D", "", text))
 
 
 def short_number(number: float) -> str:

@@ -121,5 +121,9 @@ class Window:
     def present(self) -> None:
         glfw.swap_buffers(self._handle)
 
+    def hide(self) -> None:
+        self.set_fullscreen(False)
+        glfw.hide_window(self._handle)
+
     def close(self) -> None:
         self._window.destroy()

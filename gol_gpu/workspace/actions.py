@@ -113,7 +113,10 @@ GROUPS = {
         Action("randomize", "Random board", ("R",), Workspace.randomize),
         Action("clear", "Clear the board", ("C",), Workspace.clear),
         Action("open", "Open a file", ("Ctrl+O",), _show(Dialog.OPEN)),
-        Action("save", "Save the board", ("Ctrl+S",), Workspace.ask_to_save),
+        Action("save", "Save the board", ("Ctrl+S",), lambda w: w.pause_for(Dialog.SAVE)),
+        Action(
+            "resume", "Resume the last board", ("Ctrl+L",), Workspace.resume, lambda w: w.autosave.earlier
+        ),
     ],
     "Tools": [
         Action("draw", "Draw", ("1",), _use(Tool.DRAW)),
@@ -155,6 +158,8 @@ GROUPS = {
         Action("minimap", "Minimap", ("M",), _flip(lambda w: w.settings, "minimap")),
     ],
     "Window": [
+        Action("share", "Share a picture or a film", ("Ctrl+E",), lambda w: w.pause_for(Dialog.SHARE)),
+        Action("screenshot", "Screenshot", ("P",), lambda w: setattr(w, "wants_screenshot", True)),
         Action("help", "Keys and mouse", ("H", "?"), _show(Dialog.HELP)),
         Action("rules", "The rules of Life", ("L",), _show(Dialog.RULES)),
         Action("panels", "Hide or show the panels", ("Tab",), _flip(lambda w: w, "panels_shown")),

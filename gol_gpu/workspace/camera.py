@@ -58,6 +58,14 @@ class Camera:
     def pixel_of(self, point: glm.dvec2) -> glm.dvec2:
         return self._middle + (point - self.centre) * self.scale
 
+    def seen(self) -> Rect:
+        """Return the cells on the stage; of an axis that is on it whole, one lap."""
+        x, y = self.cell_at(glm.dvec2(self.stage.x, self.stage.y))
+        width, height = (max(1, math.ceil(pixels / self.scale)) for pixels in self.stage[2:])
+        x, width = (x, width) if width < self.board[0] else (0, self.board[0])
+        y, height = (y, height) if height < self.board[1] else (0, self.board[1])
+        return Rect(x, y, width, height)
+
     def nearest_copy(self, point: glm.dvec2) -> glm.dvec2:
         """Return the copy of a board point that is nearest to the middle of the stage."""
         board = glm.dvec2(*self.board)

@@ -32,6 +32,8 @@ class Playback:
         self.playing = False
         self.limited = False
         """Pause at the settings' limit. Not remembered: it would stop the next launch out of the blue."""
+        self.steered = False
+        """Someone has paused, stepped or rewound."""
         self.population = 0
         """Exact when at rest; on a large board in play it may be a few frames old."""
         self._count()
@@ -67,12 +69,14 @@ class Playback:
         self.playing = False
 
     def toggle(self) -> None:
+        self.steered = True
         self.pause() if self.playing else self.play()
 
     def step(self, generations: int) -> None:
         self.go_to(self.goal + generations)
 
     def go_to(self, generation: int) -> None:
+        self.steered = True
         self._set_out(max(generation, self._timeline.start), self._home())
 
     def undo(self) -> None:

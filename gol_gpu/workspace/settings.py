@@ -10,8 +10,7 @@ from typing import Any
 import platformdirs
 import webencodings
 
-from gol_gpu.formats.saving import replacing
-from gol_gpu.life.errors import PatternError
+from gol_gpu.formats.saving import make_folder, replacing
 
 FORMAT_VERSION = 1
 TOP_SPEED = 1_000_000
@@ -80,9 +79,6 @@ def load_settings(path: Path) -> tuple[Settings, str | None]:
 
 
 def save_settings(settings: Settings, path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise PatternError(f"{path}: cannot be written ({error.strerror})") from None
+    make_folder(path.parent)
     with replacing(path) as stream:
         stream.write(json.dumps({"version": FORMAT_VERSION} | asdict(settings), indent=2).encode() + b"\n")

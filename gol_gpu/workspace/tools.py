@@ -12,11 +12,12 @@ import numpy as np
 
 from gol_gpu.engine.soup import Soup, fresh_seed
 from gol_gpu.formats import library, rle
-from gol_gpu.life.cells import Cells, Rect, pieces_of_grid
+from gol_gpu.life.cells import Cells, Rect
 from gol_gpu.life.errors import BoardError, PatternError
 from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.rule import Rule
 from gol_gpu.workspace import edits
-from gol_gpu.world import World
+from gol_gpu.world import World, cells_within
 
 Cell = tuple[int, int]
 
@@ -44,6 +45,7 @@ class Turn(Enum):
 class Brush:
     cells: Cells
     name: str
+    rule: Rule
     key: str | None = None
     """Its name in the library, if it is from there."""
 
@@ -87,7 +89,7 @@ class Tools:
     def take_pattern(self, pattern: Pattern) -> None:
         if not pattern.population:
             raise PatternError("the pattern has no live cells")
-        self._take(Brush(pattern._cells, pattern.name or "Pasted pattern"))
+        self._take(Brush(pattern._cells, pattern.name or "Pasted pattern", pattern.rule))
 
     def press(self, cell: Cell) -> None:
         self._pressed, self._moved, self._stroke = cell, False, None
@@ -136,7 +138,7 @@ class Tools:
             new = Rect(
                 old.x + int((old.width - width) / 2), old.y + int((old.height - height) / 2), width, height
             )
-            cells = self._selected(old)
+            cells = cells_within(self._world, old)
             dx, dy = cells.origin[::-1] if transpose else cells.origin
             cells = cells.turned(*turn.value)
             x = new.x + (width - dx - cells.width if flip_x else dx)
@@ -154,7 +156,7 @@ class Tools:
             self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), None)
 
     def selection_as_rle(self) -> str:
-        cells = self._selected(self.selection) if self.selection else Cells()
+        cells = cells_within(self._world, self.selection) if self.selection else Cells()
         if not cells.population:
             raise BoardError("the selection has no live cells")
         if cells.population > MAX_COPIED_CELLS:
@@ -163,15 +165,6 @@ class Tools:
                 f"{MAX_COPIED_CELLS:,}; select less, or save the board"
             )
         return b"".join(rle.write(Pattern(cells, rule=self._world.rule))).decode()
-
-    def _selected(self, rect: Rect) -> Cells:
-        """Return the live cells of a rectangle; their origin is from its top left."""
-        return Cells(
-            piece
-            for tile in Rect(0, 0, rect.width, rect.height).tiles()
-            for grid in [self._world.read(rect.x + tile.x, rect.y + tile.y, tile.width, tile.height)]
-            for piece in pieces_of_grid(grid, tile.x, tile.y)
-        )
 
     def _draw_through(self, path: list[Cell]) -> None:
         lines = [np.linspace(a, b, max(abs(b[0] - a[0]), abs(b[1] - a[1])) + 1) for a, b in pairwise(path)]
@@ -197,7 +190,7 @@ class Tools:
     @staticmethod
     def _library_brush(key: str) -> Brush:
         pattern = library.entries()[key].pattern
-        return Brush(pattern._cells, library.title(pattern.name), key)
+        return Brush(pattern._cells, library.title(pattern.name), pattern.rule, key)
 
 
 def _stretch(anchor: int, end: int, most: int) -> tuple[int, int]:

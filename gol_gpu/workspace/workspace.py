@@ -19,6 +19,7 @@ from gol_gpu.life.errors import BoardError, GolError
 from gol_gpu.life.limits import board_size
 from gol_gpu.life.rule import Rule
 from gol_gpu.workspace import edits
+from gol_gpu.workspace.autosave import Autosave
 from gol_gpu.workspace.bounds import live_bounds
 from gol_gpu.workspace.camera import Camera
 from gol_gpu.workspace.lookout import Lookout
@@ -35,6 +36,7 @@ SIMULATION_SHARE = 0.65
 """The share of a frame that the simulation may use."""
 # Cells of room around a fitted pattern.
 _FIT_MARGIN = 12
+_GLANCE_SECONDS = 15
 
 
 class Dialog(Enum):
@@ -42,6 +44,7 @@ class Dialog(Enum):
     RULES = "The rules of Life"
     OPEN = "Open a pattern"
     SAVE = "Save the board"
+    SHARE = "Share"
 
 
 @dataclass
@@ -63,6 +66,7 @@ class Workspace:
         start: Start,
         settings: Settings,
         clipboard: Clipboard,
+        autosaves: Path,
         start_worker: Callable[[bool], Executor] = start_worker,
     ) -> None:
         self.settings, self._clipboard = settings, clipboard
@@ -80,20 +84,26 @@ class Workspace:
         self.spotting = Spotting(self.world, self.camera, self.lookout)
         self.detector_failure: str | None = None
         self.tools = Tools(self.world, self.edit, self.lookout.expect)
-        self._start, self._rule = start, start.rule
+        self.autosave = Autosave(self.timeline, autosaves)
+        self.offers_resume = start.is_scene and self.autosave.earlier is not None
+        self.wants_screenshot = False
+        self._start, self._rule, self._played = start, start.rule, 0.0
 
     @property
     def restless(self) -> bool:
         """Whether the picture changes even if nobody touches anything."""
-        return self.playback.playing or self.playback.progress is not None or self.camera.moving
+        playback, saving = self.playback, self.autosave.holds_the_board
+        return playback.playing or playback.progress is not None or self.camera.moving or saving
 
     def update(self, seconds: float, budget: float) -> None:
         """Let `seconds` pass, working for about `budget` seconds at most."""
         self.frame_seconds = seconds
-        self.age_message(seconds)
+        self._played += seconds * self.playback.playing
+        self.keep_house(seconds)
         with self.reporting():
             try:
-                self.playback.update(seconds, budget)
+                if not self.autosave.holds_the_board:
+                    self.playback.update(seconds, budget)
             except GolError:
                 self.playback.pause()
                 self.playback.halt()
@@ -124,7 +134,10 @@ class Workspace:
         self.spotting.let_go()
         self.camera.pan(pixels)
 
-    def age_message(self, seconds: float) -> None:
+    def keep_house(self, seconds: float) -> None:
+        """Do what goes on even while no frames are drawn."""
+        with self.reporting():
+            self.autosave.update(seconds)
         if self.message:
             self.message.seconds_left -= seconds
             self.message = self.message if self.message.seconds_left > 0 else None
@@ -146,6 +159,7 @@ class Workspace:
             raise BoardError(f"Still on the way to generation {self.playback.goal:,}. Wait, or press Esc.")
         self.playback.halt()
         self.timeline.record(edit, continues)
+        self.offers_resume = False
         if edit.restarts:
             self.path = None
         self._follow_board(asked_for=True)
@@ -160,9 +174,9 @@ class Workspace:
         self._follow_board(asked_for=True)
         self.tools.selection = None
 
-    def ask_to_save(self) -> None:
+    def pause_for(self, dialog: Dialog) -> None:
         self.playback.pause()
-        self.dialog = Dialog.SAVE
+        self.dialog = dialog
 
     def clear(self) -> None:
         self.edit(edits.restart("clearing", Start(self._size, self.world.rule, density=0)))
@@ -191,6 +205,16 @@ class Workspace:
         self.fit()
         self.tell(f"Opened {pattern.name or Path(source).name}")
 
+    def resume(self) -> None:
+        if earlier := self.autosave.earlier:
+            self.open(str(earlier))
+            self.tell(f"Resumed your last board, at generation {self.world.generation:,}.")
+
+    def leave(self) -> None:
+        """Autosave the board, unless it was only glanced at and would come before one that is worth more."""
+        used = self.playback.steered or self._played > _GLANCE_SECONDS
+        self.autosave.finish(not self._start.is_scene and (used or not self.autosave.earlier))
+
     def save(self, path: Path) -> None:
         self.world.save(path)
         self.path = path
@@ -206,12 +230,18 @@ class Workspace:
 
     def paste(self) -> None:
         try:
-            pattern = parse(self._clipboard.get())
-            self.tools.take_pattern(pattern)
+            self.tools.take_pattern(parse(self._clipboard.get()))
         except GolError as error:
             raise type(error)(f"Cannot paste the clipboard: {error}") from None
-        if pattern.rule != self.world.rule:
-            self.tell(f"This pattern is meant for {pattern.rule}, and the board runs {self.world.rule}.")
+        self._check_brush()
+
+    def pick(self, key: str) -> None:
+        self.tools.pick(key)
+        self._check_brush()
+
+    def _check_brush(self) -> None:
+        if (brush := self.tools.brush) and brush.rule != self.world.rule:
+            self.tell(f"This pattern is meant for {brush.rule}, and the board runs {self.world.rule}.")
 
     def escape(self) -> None:
         if self.dialog:

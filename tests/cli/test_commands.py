@@ -12,15 +12,12 @@ from PIL import Image
 
 import gol_gpu as gol
 from gol_gpu import gl
-from gol_gpu.cli import batch, bench, verify
+from gol_gpu.cli import advancing, bench, verify
 from gol_gpu.cli.main import main
-from tests.support import gol_gpu, refusal, same
+from gol_gpu.formats import conventions
+from tests.support import call, gol_gpu, refusal, same
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="sets up Mesa, X11 or POSIX limits")
-
-
-def call(*args, **options):
-    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False, **options)
 
 
 def facts(*args, **options):
@@ -58,7 +55,7 @@ def test_render_shows_the_whole_board(tmp_path):
     call("render", "glider", "--size", "10x6", "-n", 4, "--resolution", "40x24", "-o", tmp_path / "a.png")
     expected = np.zeros((6, 10), bool)
     expected[3:6, 5:8] = gol.load("glider").to_array()
-    same(np.asarray(Image.open(tmp_path / "a.png"))[2::4, 2::4, 1] > 128, expected)
+    same(np.asarray(Image.open(tmp_path / "a.png"))[2::4, 2::4, 2] > 128, expected)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +69,7 @@ def test_render_chooses_a_resolution(tmp_path, options, size):
 
 def test_patterns_searches():
     assert call("patterns", "GUN").stdout.split()[:2] == ["gosper-glider-gun", "guns"]
+    assert "Found by Bill Gosper, 1970." in call("patterns", "gosper", "gun").stdout
 
 
 @pytest.mark.parametrize(
@@ -88,6 +86,14 @@ def test_patterns_searches():
         ("render -o a.jpg", "must end in .png"),
         ("render -o a.png --resolution 99999", "too large"),
         ("patterns zebra", "no pattern matches"),
+        ("patterns weekendr", "did you mean weekender"),
+        ("run --resume", "no board to resume"),
+        ("run -n 999999999999 --populations a.txt", "must end in .csv"),
+        ("render -o a.png --frames 2", "one picture"),
+        ("render -o a.gif --fps 60", "to 50 frames a second"),
+        ("render -n 999999999999 -o a.webp --frames 9999", "holds 289 frames"),
+        ("render -o a.png --region 0,0,9999,5", "larger than the 4096x4096 board"),
+        ("render glider --fit --loop -o a.gif", "nothing to loop"),
         ("glidre", "did you mean glider"),
     ],
 )
@@ -119,10 +125,35 @@ def test_ctrl_c_stops_a_run_and_saves_what_was_reached(tmp_path, monkeypatch):
         world.step(20)
         signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr(batch, "step_until", interrupted)
+    monkeypatch.setattr(advancing, "step_until", interrupted)
     result = call("run", "glider", "--size", 50, "-n", 10**12, "-o", tmp_path / "a.rle")
     assert result.exit_code == 1 and "interrupted at generation 20" in result.stderr
     assert gol.load(tmp_path / "a.rle").generation == 20
+
+
+def test_populations_go_out_as_csv(tmp_path):
+    facts("r-pentomino", "--size", 99, "-n", 25, "--every", 10, "--populations", tmp_path / "p.csv")
+    rows = "".join(f"{n},{gol.load('r-pentomino').evolve(n).population}\n" for n in (0, 10, 20, 25))
+    assert (tmp_path / "p.csv").read_text() == "generation,population\n" + rows
+
+
+def test_a_run_until_settled_ends_alike_wherever_it_was_broken_off(tmp_path):
+    soup = "--random", 0.375, "--seed", 1, "--size", 128
+    whole = facts(*soup, "--until-settled", "-o", tmp_path / "whole.rle")
+    assert whole["settled"] and whole["generation"] >= 1200
+    facts(*soup, "-n", whole["generation"] - 7, "-o", tmp_path / "part.pbm")
+    facts(tmp_path / "part.pbm", "--until-settled", "-o", tmp_path / "rest.rle")
+    assert (tmp_path / "rest.rle").read_text() == (tmp_path / "whole.rle").read_text()
+    short = call("run", *soup, "--until-settled", "-n", 50, "--json")
+    assert json.loads(short.stdout)["settled"] is False and "not settled by generation 50" in short.stderr
+
+
+def test_a_board_that_outgrew_its_format_is_rescued(tmp_path, monkeypatch):
+    monkeypatch.setattr(conventions, "MAX_BYTES", 100)
+    (tmp_path / "a.pbm").write_text("precious")
+    result = call("run", "--random", 0.5, "--size", 64, "-n", 3, "-o", tmp_path / "a.rle")
+    assert result.exit_code == 1 and "saved as" in result.stderr
+    assert ((tmp_path / "a.pbm").read_text(), gol.load(tmp_path / "a-2.pbm").generation) == ("precious", 3)
 
 
 @linux_only

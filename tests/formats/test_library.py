@@ -9,42 +9,92 @@ import gol_gpu as gol
 from gol_gpu.formats import library
 from tests.support import ROOT
 
+PROOFS = {
+    "period": r"Period (\d+)",
+    "lifespan": r"after (\d+) generations",
+    "growth": r"gains (\d+) cells? every (\d+) generations",
+    "quadratic": r"growth is quadratic",
+    "copies": r"two copies of itself in (\d+) generations",
+}
 
-def of_kind(*kinds):
-    entries = [entry for entry in library.entries().values() if entry.kind in kinds]
+
+def claim(pattern, form):
+    match = re.search(PROOFS.get(form, form), " ".join(pattern.comments))
+    return match and [int(number) for number in match.groups()]
+
+
+def patterns(wanted):
+    entries = [entry for entry in library.entries().values() if wanted(entry)]
     return pytest.mark.parametrize("pattern", [e.pattern for e in entries], ids=[e.key for e in entries])
 
 
-def claim(pattern, form, default=None):
-    match = re.search(form, " ".join(pattern.comments))
-    return int(match[1]) if match else default
+def claiming(form):
+    return patterns(lambda entry: claim(entry.pattern, form) is not None and entry.kind != "guns")
 
 
-def test_every_file_is_in_the_library():
+def test_every_file_is_in_the_library_with_a_name_and_a_claim():
     assert {path.stem for path in (ROOT / "patterns").rglob("*.rle")} == set(library.entries())
+    assert len(library.entries()) >= 120
+    for entry in library.entries().values():
+        assert entry.pattern.name and entry.pattern.comments
+        assert entry.kind == "still-lifes" or any(claim(entry.pattern, form) is not None for form in PROOFS)
 
 
-@of_kind("still-lifes", "oscillators", "spaceships")
+@patterns(lambda entry: entry.kind == "still-lifes")
+def test_still_lifes_stay(pattern):
+    after = replace(pattern, position=(0, 0)).evolve()
+    assert (after, after.position) == (pattern, (0, 0))
+
+
+@claiming("period")
 def test_period_and_speed(pattern):
-    period, pattern = claim(pattern, r"Period (\d+)", 1), replace(pattern, position=(0, 0))
+    (period,), pattern = claim(pattern, "period"), replace(pattern, position=(0, 0))
     assert pattern.evolve(period) == pattern
-    assert all((pattern.evolve(n), pattern.evolve(n).position) != (pattern, (0, 0)) for n in range(1, period))
-    slowness = claim(pattern, r"c/(\d+)")
-    assert max(map(abs, pattern.evolve(period).position)) == (period / slowness if slowness else 0)
+    assert all(pattern.evolve(n) != pattern or pattern.evolve(n).position != (0, 0) for n in range(1, period))
+    speed = re.search(r"(\d*)c/(\d+)", " ".join(pattern.comments))
+    dx, dy = map(abs, pattern.evolve(period).position)
+    assert max(dx, dy) == (period * int(speed[1] or 1) / int(speed[2]) if speed else 0)
+    assert bool(dx and dy) == ("diagonally" in pattern.comments[0] and bool(speed))
 
 
-@of_kind("guns")
+@patterns(lambda entry: entry.kind == "guns")
 def test_guns_add_a_glider_each_period(pattern):
-    period = claim(pattern, r"Period (\d+)")
+    (period,) = claim(pattern, "period")
     assert pattern.evolve(11 * period).population - pattern.evolve(3 * period).population == 8 * 5
 
 
-@of_kind("methuselahs")
+@claiming("lifespan")
 def test_lifespans(pattern):
-    just_before = pattern.evolve(claim(pattern, r"after (\d+) generations") - 1)
-    populations = [just_before.evolve(n).population for n in range(7)]
-    assert populations[0] != populations[2]
-    assert populations[1:5] == populations[3:7]
+    just_before = replace(pattern, position=(0, 0)).evolve(claim(pattern, "lifespan")[0] - 1)
+    cells = [set(map(tuple, p.coordinates() + p.position)) for p in map(just_before.evolve, range(9))]
+    # Gliders fly on, but they too have as many cells, and change as many, every second generation.
+    marks = [(len(now), len(now ^ later)) for now, later in zip(cells, cells[2:], strict=False)]
+    assert marks[0] != marks[2]
+    assert marks[1:5] == marks[3:7]
+
+
+@claiming("growth")
+def test_steady_growth(pattern):
+    gain, period = claim(pattern, "growth")
+    first = pattern.evolve(6000 if gain > 30 else 400)
+    second = first.evolve(period)
+    assert (
+        second.population - first.population == second.evolve(period).population - second.population == gain
+    )
+
+
+@claiming("quadratic")
+def test_quadratic_growth(pattern):
+    a, b, c, d = (pattern.evolve(n).population for n in (100, 200, 300, 400))
+    assert (c - b) - (b - a) == (d - c) - (c - b) > 0
+
+
+@claiming("copies")
+def test_replication(pattern):
+    cells, copy = pattern.evolve(*claim(pattern, "copies")).to_array(), pattern.to_array()
+    height, width = copy.shape
+    assert (cells[:height, :width] == copy).all() and (cells[-height:, -width:] == copy).all()
+    assert cells.sum() == 2 * copy.sum()
 
 
 def test_names_are_forgiving_and_a_file_comes_first(tmp_path, monkeypatch):

@@ -7,7 +7,6 @@ import pytest
 from pyglm import glm
 
 import gol_gpu as gol
-from gol_gpu.export.picture import photograph
 from gol_gpu.gl import Target, current_gpu
 from gol_gpu.render.board import BoardRenderer, Look
 from gol_gpu.render.themes import THEMES
@@ -28,7 +27,10 @@ def camera_at(world, centre, scale, screen=(192, 128)):
 
 
 def picture(world, *view, look=BARE, **options):
-    return np.asarray(photograph(world, camera_at(world, *view, **options), look)).astype(int)
+    camera = camera_at(world, *view, **options)
+    target, renderer = Target(current_gpu(), camera.screen), BoardRenderer(current_gpu())
+    renderer.draw(target.framebuffer, gpu_engine(world), camera, look)
+    return np.frombuffer(target.read(), np.uint8).reshape(*camera.screen[::-1], 4)[::-1, :, :3].astype(int)
 
 
 def shades(world, *view, **options):

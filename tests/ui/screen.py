@@ -11,6 +11,7 @@ _WIDGETS = (
     "button",
     "invisible_button",
     "checkbox",
+    "selectable",
     "slider_float",
     "input_text",
     "input_text_with_hint",

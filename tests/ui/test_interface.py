@@ -262,6 +262,7 @@ def test_every_action_has_a_place_on_the_screen(new_screen, size, ratio):
         "slower": "speed",
         "zoom_in": "zoom",
         "zoom_out": "zoom",
+        "heat": "Heat",
         "minimap": "Minimap on large boards",
     }
     wanted = {"move" if name.startswith("pan_") else by_other_means.get(name, name) for name in ACTIONS}

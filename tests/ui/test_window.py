@@ -44,7 +44,11 @@ class App:
     def __init__(self, display, folder, args):
         self.display, self.output = display, folder / "out.rle"
         self.settings = folder / "gol-gpu" / "settings.json"
-        self.env = os.environ | {"DISPLAY": display, "XDG_CONFIG_HOME": str(folder)}
+        self.env = os.environ | {
+            "DISPLAY": display,
+            "XDG_CONFIG_HOME": str(folder),
+            "XDG_DATA_HOME": str(folder),
+        }
         self.do("mousemove", 5, 300)
         command = [*GOL_GPU, *map(str, args), "-o", self.output]
         self.process = subprocess.Popen(command, env=self.env, cwd=folder, stderr=subprocess.PIPE, text=True)
@@ -194,3 +198,14 @@ def test_resizing_and_a_signal_keep_the_board(launch):
 def test_a_driver_that_is_too_old_gets_one_line(display):
     message = refusal(gol_gpu("glider", env={"DISPLAY": display, "MESA_GL_VERSION_OVERRIDE": "2.1"}))
     assert "no usable OpenGL 3.3" in message
+
+
+def test_a_killed_window_is_resumed(launch, tmp_path):
+    app = launch("--random", 0, "--size", 30, "--paused")
+    app.rest()
+    app.click((500, 350))
+    eventually(lambda: list(tmp_path.glob("gol-gpu/autosaves/board-*")), "an autosave")
+    app.process.kill()
+    app.process.wait()
+    world = launch("--resume", "--paused").quit()
+    assert (world.width, world.population) == (30, 1)

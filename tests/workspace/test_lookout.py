@@ -142,8 +142,8 @@ def test_visiting_goes_to_each_in_turn(workspace):
     assert set(visited[:3]) == places and visited[3] != visited[2]
 
 
-def test_a_real_worker_answers_and_its_death_leaves_the_simulation_running():
-    workspace = Workspace(Start((64, 64), density=0), Settings(), Clipboard(str, print))
+def test_a_real_worker_answers_and_its_death_leaves_the_simulation_running(tmp_path):
+    workspace = Workspace(Start((64, 64), density=0), Settings(), Clipboard(str, print), tmp_path)
     try:
         stamp(workspace, "pulsar", 30, 30)
         settle(workspace)

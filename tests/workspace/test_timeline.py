@@ -11,6 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 import gol_gpu as gol
 from gol_gpu.life.rule import LIFE
 from gol_gpu.workspace import edits
+from gol_gpu.workspace.autosave import autosave_folder
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.timeline import Timeline
@@ -27,7 +28,10 @@ class TimeTravel(RuleBasedStateMachine):
     @initialize(keyframes=st.sampled_from(["never", "always", "few"]))
     def begin(self, keyframes):
         self.workspace = Workspace(
-            Start((21, 17), LIFE, density=0.4), Settings(detect=False), Clipboard(str, print)
+            Start((21, 17), LIFE, density=0.4),
+            Settings(detect=False),
+            Clipboard(str, print),
+            autosave_folder(),
         )
         timeline = self.workspace.timeline
         timeline._keyframe_seconds = timeline._due_after = math.inf if keyframes == "never" else 0

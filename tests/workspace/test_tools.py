@@ -128,7 +128,7 @@ def test_a_selection_is_never_larger_than_the_board(workspace):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "empty"), ("dear diary", "not RLE"), ("99o!", "do not fit"), ("b!", "no live cells")],
+    [("", "empty"), ("dear diary", "no pattern in RLE"), ("99o!", "do not fit"), ("b!", "no live cells")],
 )
 def test_a_bad_paste_changes_nothing(workspace, text, cause):
     workspace._clipboard.set(text)

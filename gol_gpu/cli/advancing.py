@@ -1,0 +1,80 @@
+"""Advancing a board for a command, with a progress bar."""
+
+import signal
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from gol_gpu.world import SETTLING_SPAN, World, step_until
+
+_LONGEST_SETTLING = 1_000_000
+
+
+def progress_bar(unit: str, total: int | None = None) -> "tqdm[Any]":
+    return tqdm(total=total, unit=f" {unit}", unit_scale=unit == "gen", delay=0.5, leave=False, disable=None)
+
+
+@dataclass
+class Course:
+    """How far to go: so many generations or, if sooner, until the board has settled."""
+
+    generations: int
+    until_settled: bool = False
+    settled: bool = False
+    interrupted: bool = False
+
+    @contextmanager
+    def stopping_on_interrupt(self) -> Iterator[None]:
+        """Let Ctrl+C end the course in good order, wherever it strikes. A second one acts as usual."""
+
+        def stop(*_: object) -> None:
+            self.interrupted = True
+            signal.signal(signal.SIGINT, usual)
+
+        usual = signal.signal(signal.SIGINT, stop)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
+
+    def follow(self, world: World, every: int | None = None) -> Iterator[None]:
+        """Advance, and yield at the start, at each multiple of `every` generations, and at the end."""
+        first = world.generation
+        goal = first + (self.generations or _LONGEST_SETTLING * self.until_settled)
+        # Multiples, so that a run that is interrupted and continued stops where it would have.
+        strides = [n for n in (every, SETTLING_SPAN if self.until_settled else None) if n]
+        with progress_bar("gen", None if self.until_settled else self.generations) as bar:
+            while True:
+                now = world.generation
+                if self.until_settled and now % SETTLING_SPAN == 0 and not self.interrupted:
+                    self.settled = world.is_settled()
+                    bar.set_postfix(population=f"{world.population:,}", refresh=False)
+                over = self.settled or self.interrupted or now == goal
+                if over or now == first or (every and now % every == 0):
+                    yield
+                if over:
+                    return
+                stop = min([goal, *(now - now % stride + stride for stride in strides)])
+                while world.generation < stop and not self.interrupted:
+                    step_until(world, stop, time.perf_counter() + 0.1)
+                    bar.update(world.generation - first - bar.n)
+
+    def run(self, world: World) -> None:
+        deque(self.follow(world), 0)
+
+    def report(self, world: World) -> dict[str, bool]:
+        """Return what a result should add about settling."""
+        if self.until_settled and not self.settled:
+            click.echo(f"The board has not settled by generation {world.generation}.", err=True)
+        return {"settled": self.settled} if self.until_settled else {}
+
+
+settled_option = click.option(
+    "--until-settled", is_flag=True, help="Stop when the population has settled, or after N generations."
+)

@@ -1,0 +1,69 @@
+"""`gol-gpu run`: advance a board without a window."""
+
+import json
+from pathlib import Path
+
+import click
+
+from gol_gpu.cli.advancing import Course, settled_option
+from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option, output_option
+from gol_gpu.formats.paths import user_path
+from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable, save_or_rescue
+from gol_gpu.formats.table import TABLE_ENDINGS, save_populations
+from gol_gpu.workspace.start import Start
+
+
+@click.command()
+@board_options
+@generations_option
+@settled_option
+@output_option("Save the board as .rle, .pbm, .mc or .cells, or their .gz.")
+@click.option("--populations", type=user_path, metavar="FILE", help="Write population by generation as .csv.")
+@click.option(
+    "--every", type=click.IntRange(min=1), metavar="N", help="Generations a row of that. Default: 1."
+)
+@engine_option
+@json_option
+def run(
+    start: Start,
+    generations: int,
+    until_settled: bool,
+    output: Path | None,
+    populations: Path | None,
+    every: int | None,
+    engine: str,
+    as_json: bool,
+) -> None:
+    """Advance a board without a window."""
+    if every and not populations:
+        raise click.UsageError("--every needs --populations")
+    for path, endings in ((output, PATTERN_ENDINGS), (populations, TABLE_ENDINGS)):
+        if path:
+            check_writable(path, endings)
+    course = Course(generations, until_settled)
+    with start.world(engine) as world:
+        try:
+            with course.stopping_on_interrupt():
+                if populations:
+                    rows = ((world.generation, world.population) for _ in course.follow(world, every or 1))
+                    save_populations(populations, rows)
+                else:
+                    course.run(world)
+        except KeyboardInterrupt:
+            course.interrupted = True
+        if output:
+            save_or_rescue(world.to_pattern(), output)
+        if course.interrupted:
+            saved = f"; saved that board to {output}" if output else ""
+            raise click.ClickException(f"interrupted at generation {world.generation}{saved}")
+        facts = {
+            "generation": world.generation,
+            "population": world.population,
+            "width": world.width,
+            "height": world.height,
+            "rule": str(world.rule),
+        }
+    facts |= start.published | course.report(world)
+    line = "generation {generation}, population {population}, {width}x{height} torus, rule {rule}"
+    line += (", seed {seed}" if start.published else "") + (", settled" if course.settled else "")
+    click.echo(json.dumps(facts) if as_json else line.format_map(facts))

@@ -1,0 +1,91 @@
+"""Turning pictures into files. Each encoder yields a function that takes the frames one by one."""
+
+import importlib.util
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from fractions import Fraction
+from itertools import count
+from typing import BinaryIO
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+AddFrame = Callable[[Image.Image], None]
+
+WEBP_MOST_PIXELS = 150_000_000
+"""In all frames together, since Pillow wants them all at once."""
+MP4_REMEDY = "MP4 needs an extra: `uv sync --extra mp4`, or `pip install av`"
+_CLEAR = 255
+
+
+def can_write_mp4() -> bool:
+    return importlib.util.find_spec("av") is not None
+
+
+@contextmanager
+def _png(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
+    yield lambda frame: frame.save(stream, "PNG")
+
+
+def _durations(fps: float, unit: int) -> Iterator[int]:
+    """Yield frame times in milliseconds that are multiples of a unit, and add up without drifting."""
+    return (unit * (round(1000 * (n + 1) / fps / unit) - round(1000 * n / fps / unit)) for n in count())
+
+
+@contextmanager
+def _gif(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
+    """Written frame by frame, since Pillow's `save` would hold them all. Unchanged pixels are transparent."""
+    durations, previous = _durations(fps, 10), None
+
+    def add(frame: Image.Image) -> None:
+        nonlocal previous
+        pixels, indexed = np.asarray(frame), frame.quantize(_CLEAR, Image.Quantize.MEDIANCUT)
+        palette, indices = indexed.getpalette() or [], np.array(indexed)
+        if previous is not None:
+            indices[(pixels == previous).all(axis=2)] = _CLEAR
+        indexed = Image.fromarray(indices)
+        indexed.putpalette(palette + [0] * (768 - len(palette)))
+        if previous is None:
+            stream.writelines(GifImagePlugin.getheader(indexed, info={"loop": 0})[0])
+        options = {"duration": next(durations), "disposal": 1, "include_color_table": True}
+        options |= {} if previous is None else {"transparency": _CLEAR}
+        stream.writelines(GifImagePlugin.getdata(indexed, (0, 0), **options))
+        previous = pixels
+
+    yield add
+    stream.write(b";")
+
+
+@contextmanager
+def _webp(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
+    frames: list[Image.Image] = []
+    yield frames.append
+    durations = [duration for _, duration in zip(frames, _durations(fps, 1), strict=False)]
+    frames[0].save(
+        stream, "WEBP", save_all=len(frames) > 1, append_images=frames[1:], duration=durations, lossless=True
+    )
+
+
+@contextmanager
+def _mp4(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
+    import av
+
+    with av.open(stream, "w", "mp4") as container:
+        video = container.add_stream("libx264", Fraction(fps).limit_denominator(1000), {"crf": "16"})
+        assert isinstance(video, av.VideoStream)
+
+        def add(frame: Image.Image) -> None:
+            if not video.codec_context.is_open:
+                video.width, video.height, video.pix_fmt = *frame.size, "yuv420p"
+            container.mux(video.encode(av.VideoFrame.from_ndarray(np.asarray(frame), "rgb24")))
+
+        yield add
+        container.mux(video.encode(None))
+
+
+ENCODERS: dict[str, Callable[[BinaryIO, float], AbstractContextManager[AddFrame]]] = {
+    ".png": _png,
+    ".gif": _gif,
+    ".webp": _webp,
+    ".mp4": _mp4,
+}

@@ -1,0 +1,116 @@
+"""Making a picture or a film in short turns, so that a window can go on drawing between them."""
+
+import hashlib
+import time
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from PIL import Image
+
+from gol_gpu.detect.census import excerpt_of, survey_of
+from gol_gpu.export.encoders import ENCODERS
+from gol_gpu.export.shot import Shot
+from gol_gpu.formats.saving import replacing
+from gol_gpu.gl import Target, current_gpu
+from gol_gpu.life.cells import Rect
+from gol_gpu.life.errors import BoardError
+from gol_gpu.render.board import BoardRenderer, Look
+from gol_gpu.workspace.camera import Camera
+from gol_gpu.workspace.lookout import view_region
+from gol_gpu.world import World, cells_within, gpu_engine
+
+T = TypeVar("T")
+Travel = Callable[[int, float], object]
+"""Takes the world towards a generation, until a time of `time.perf_counter`."""
+
+LOOP_SEARCH = 1000
+_LOOP_MOST_CELLS = 1 << 22
+_TURN_SECONDS = 0.01
+_WARMING_FRAMES = 48
+# Time for shapes that the detector does not know yet.
+_FIRST_SURVEY_SECONDS, _SURVEY_SECONDS = 2.0, 0.05
+
+
+class Progress(NamedTuple):
+    """`total` is 0 while a loop's period is being looked for."""
+
+    frames: int
+    total: int
+
+
+def film(world: World, rect: Rect, shot: Shot, travel: Travel) -> Generator[Progress, None, None]:
+    """Write a rectangle of the board from the present generation on. Closed early, it writes nothing."""
+    shot.check()
+
+    def reach(goal: int, progress: Progress) -> Iterator[Progress]:
+        while world.generation < goal:
+            travel(goal, time.perf_counter() + _TURN_SECONDS)
+            yield progress
+
+    camera = Camera((world.width, world.height), shot.size_for(rect))
+    camera.frame(rect)
+    period = (yield from _period(world, rect, reach)) if shot.loop else None
+    total, fps = shot.timing(camera.screen, period)
+    look = Look(shot.theme, shot.heat, echo=0.0, seam=0.0)
+    if shot.is_film:
+        # A gradient would come out in bands, and cost most of the file.
+        look = replace(look, theme=replace(shot.theme, background=(shot.theme.background[0],) * 2))
+    # A loop in heat colours first goes round unfilmed, to begin with the trails that it ends with.
+    run_in = -(-_WARMING_FRAMES // total) * total if period and shot.heat else 0
+    core, first = view_region(camera) if shot.colours else None, world.generation
+
+    with ExitStack() as files, ExitStack() as cleanup:
+        add = files.enter_context(ENCODERS[shot.ending](files.enter_context(replacing(shot.path)), fps))
+        thread = cleanup.enter_context(ThreadPoolExecutor(1))
+        target, renderer = Target(current_gpu(), camera.screen), BoardRenderer(current_gpu())
+        cleanup.callback(target.release)
+        cleanup.callback(renderer.release)
+        for frame in range(-run_in, total):
+            progress, surveys = Progress(max(0, frame), total), []
+            yield from reach(first + (frame + run_in) * shot.step, progress)
+            engine = gpu_engine(world)
+            if core and frame >= 0:
+                seconds = _SURVEY_SECONDS if frame else _FIRST_SURVEY_SECONDS
+                survey = thread.submit(survey_of, excerpt_of(engine, world.rule, core), seconds)
+                surveys.append((yield from _result(survey, progress)))
+            renderer.draw(target.framebuffer, engine, camera, look, surveys)
+            engine.wait()
+            if frame >= 0:
+                picture = Image.frombytes("RGB", camera.screen, target.read(), "raw", "RGBX", 0, -1)
+                yield from _result(thread.submit(add, picture), progress)
+        yield from _result(thread.submit(files.pop_all().close), Progress(total, total))
+
+
+def _result(future: Future[T], progress: Progress) -> Generator[Progress, None, T]:
+    while not wait([future], _TURN_SECONDS).done:
+        yield progress
+    return future.result()
+
+
+def _period(
+    world: World, rect: Rect, reach: Callable[[int, Progress], Iterator[Progress]]
+) -> Generator[Progress, None, int]:
+    """Run on until a rectangle has gone through the same cycle twice, and return the length of that."""
+    width, height = min(rect.width, world.width), min(rect.height, world.height)
+    if width * height > _LOOP_MOST_CELLS and world.population > _LOOP_MOST_CELLS // 64:
+        raise BoardError("this is too large a part of the board to loop; choose the part that repeats")
+    marks: list[bytes] = []
+    for _ in range(2 * LOOP_SEARCH + 1):
+        cells = cells_within(world, rect._replace(width=width, height=height))
+        if not cells.population:
+            raise BoardError(
+                f"there is nothing to loop: at generation {world.generation:,} no cell is in view"
+            )
+        parts = [
+            repr(cells.origin).encode(),
+            *(repr((p.x, p.y)).encode() + p.bits.tobytes() for p in cells.pieces),
+        ]
+        marks.append(hashlib.sha256(b"".join(parts)).digest())
+        for period in (n for n in range(1, (len(marks) + 1) // 2) if marks[-1 - n] == marks[-1]):
+            if marks[-1 - period :] == marks[-1 - 2 * period : -period]:
+                return period
+        yield from reach(world.generation + 1, Progress(0, 0))
+    raise BoardError(f"what is in view does not repeat within {LOOP_SEARCH:,} generations, so it cannot loop")

@@ -1,0 +1,85 @@
+import numpy as np
+import platformdirs
+import pytest
+from PIL import Image, ImageSequence
+
+import gol_gpu as gol
+from gol_gpu.life.cells import Rect
+from tests.support import same, stamp
+
+
+@pytest.fixture
+def screen(new_screen, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    monkeypatch.setattr(platformdirs, "user_pictures_path", lambda: tmp_path / "Pictures")
+    screen = new_screen()
+    stamp(screen.workspace, "pulsar", 30, 20)
+    return screen
+
+
+def share(screen, *clicks, **fields):
+    screen.click("share")
+    screen.frames(2)
+    screen.click(*clicks)
+    screen.frames(2)
+    for name, text in fields.items():
+        screen.fill_in(name, text)
+    screen.click("confirm")
+
+
+def finish(screen):
+    while screen.interface.sharing.busy:
+        screen.frames()
+
+
+def test_a_selection_is_filmed_and_the_board_comes_back(screen):
+    before = screen.workspace.world.read()
+    screen.workspace.tools.selection = Rect(22, 12, 17, 17)
+    share(screen, "Loop over exactly one period", Width="68")
+    finish(screen)
+    film = [
+        np.asarray(frame.convert("L"))[2::4, 2::4] > 128
+        for frame in ImageSequence.Iterator(Image.open("life.gif"))
+    ]
+    same(film, [gol.step(before, generations=n)[12:29, 22:39] == 1 for n in range(3)])
+    same(screen.workspace.world.read(), before)
+    assert (screen.workspace.world.generation, screen.workspace.dialog) == (0, None)
+
+
+def test_a_cancelled_film_leaves_nothing(screen, tmp_path):
+    share(screen, Frames="100000")
+    while screen.workspace.world.generation < 2:
+        screen.frames()
+    screen.press("escape")
+    assert not screen.interface.sharing.busy and screen.workspace.world.generation == 0
+    assert not list((tmp_path / "here").iterdir())
+
+
+def test_a_refusal_stays_in_the_dialog(screen):
+    share(screen, "Selection")
+    assert any("Nothing is selected" in text for text in screen.texts)
+
+
+def test_the_graph_goes_out_as_csv(screen, tmp_path):
+    screen.click("step", "step")
+    share(screen, "Graph as CSV")
+    assert (tmp_path / "here" / "life.csv").read_text() == "generation,population\n0,48\n1,56\n2,72\n"
+
+
+def test_screenshots_never_replace_each_other(screen, tmp_path):
+    for _ in range(2):
+        screen.press("p")
+        finish(screen)
+    first, second = (Image.open(path) for path in (tmp_path / "Pictures").iterdir())
+    assert first == second and np.ptp(first.convert("L")) > 200
+
+
+def test_a_file_is_found_by_browsing(screen, tmp_path):
+    (tmp_path / "here" / "sub").mkdir()
+    (tmp_path / "here" / "sub" / "100%##a.cells").write_text("OOO")
+    screen.press("mod_ctrl", "o")
+    for widget in ("entry0", "entry0", "confirm"):
+        screen.frames(3, seconds=0.5)
+        screen.click(widget)
+    assert screen.workspace.world.to_pattern() == gol.load("blinker")
