@@ -8,6 +8,7 @@ from itertools import count
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 AddFrame = Callable[[Image.Image], None]
@@ -32,6 +33,20 @@ def _durations(fps: float, unit: int) -> Iterator[int]:
     return (unit * (round(1000 * (n + 1) / fps / unit) - round(1000 * n / fps / unit)) for n in count())
 
 
+def _palette(pixels: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.integer]]:
+    """Return up to 255 colours, and which of them stands for each RGBX pixel."""
+    distinct, which, counts = np.unique(pixels, return_inverse=True, return_counts=True)
+    colours = distinct.view(np.uint8).reshape(-1, 4)[:, :3]
+    if len(colours) <= _CLEAR:
+        return colours, which
+    reduced = Image.fromarray(colours[None]).quantize(_CLEAR, Image.Quantize.MEDIANCUT)
+    palette, entries = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3), np.asarray(reduced)[0]
+    # Each entry becomes the commonest of its colours, so that the background is the same in every frame.
+    order = counts.argsort()
+    palette[entries[order]] = colours[order]
+    return palette, entries[which]
+
+
 @contextmanager
 def _gif(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
     """Written frame by frame, since Pillow's `save` would hold them all. Unchanged pixels are transparent."""
@@ -39,12 +54,13 @@ def _gif(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
 
     def add(frame: Image.Image) -> None:
         nonlocal previous
-        pixels, indexed = np.asarray(frame), frame.quantize(_CLEAR, Image.Quantize.MEDIANCUT)
-        palette, indices = indexed.getpalette() or [], np.array(indexed)
-        if previous is not None:
-            indices[(pixels == previous).all(axis=2)] = _CLEAR
+        pixels = np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint32).reshape(frame.height, frame.width)
+        changed = np.ones(pixels.shape, bool) if previous is None else pixels != previous
+        palette, which = _palette(pixels[changed])
+        indices = np.full(pixels.shape, _CLEAR, np.uint8)
+        indices[changed] = which
         indexed = Image.fromarray(indices)
-        indexed.putpalette(palette + [0] * (768 - len(palette)))
+        indexed.putpalette(palette.tobytes().ljust(768, b"\0"))
         if previous is None:
             stream.writelines(GifImagePlugin.getheader(indexed, info={"loop": 0})[0])
         options = {"duration": next(durations), "disposal": 1, "include_color_table": True}

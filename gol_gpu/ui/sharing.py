@@ -77,17 +77,19 @@ class Sharing:
     def _options(self, is_film: bool) -> None:
         hints = ["auto", "auto", "one period" if self._loop else str(USUAL_FRAMES), "1 generation"]
         hints.append("auto" if self._loop else str(USUAL_FPS))
-        width = column_width(len(self._numbers))
-        for index, name in enumerate(list(self._numbers)[: None if is_film else 2]):
+        names, width = list(self._numbers)[: None if is_film else 2], column_width(len(self._numbers))
+        places = [imgui.get_cursor_pos_x() + index * (width + px(6)) for index in range(len(names))]
+        for index, name in enumerate(names):
             if index:
-                imgui.same_line()
-            imgui.begin_group()
+                imgui.same_line(places[index])
             strong(name.upper(), 12, muted=True)
+        for index, name in enumerate(names):
+            if index:
+                imgui.same_line(places[index])
             imgui.set_next_item_width(width)
             self._numbers[name] = imgui.input_text_with_hint(f"##{name}", hints[index], self._numbers[name])[
                 1
             ]
-            imgui.end_group()
         if is_film:
             self._loop = imgui.checkbox("Loop over exactly one period", self._loop)[1]
 

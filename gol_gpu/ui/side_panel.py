@@ -165,6 +165,7 @@ class SidePanel:
         settings.colours = imgui.checkbox("Structures in their colours", settings.colours)[1]
         tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
 
+        heading("Pictures and films")
         _button_row(workspace, screenshot="Screenshot", share="Share")
 
         heading("Window")

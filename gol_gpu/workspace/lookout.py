@@ -151,7 +151,10 @@ class Lookout:
         for courier in self._patience:
             if report := courier.exchange():
                 self._take(report, courier)
-        self._owing = self._ask_for_tile(at_rest) | (not self.is_small and self._ask_for_view(at_rest))
+        self._owing = not self.is_small and self._ask_for_view(at_rest)
+        # The first colours come sooner if one worker has the processor to itself while it starts.
+        if self._view or not self._viewer.busy:
+            self._owing |= self._ask_for_tile(at_rest)
 
     def stop(self) -> None:
         if self._subject:
