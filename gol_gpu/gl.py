@@ -36,14 +36,14 @@ def shader_source(name: str, **defines: int) -> str:
 class Target:
     """A texture and the framebuffer that draws into it."""
 
-    def __init__(self, gpu: Gpu, size: tuple[int, int], dtype: str = "f1") -> None:
+    def __init__(self, gpu: Gpu, size: tuple[int, int], dtype: str = "f1", components: int = 4) -> None:
         ctx = gpu.ctx
         if max(size) > gpu.max_side:
             raise GraphicsError(f"{size[0]}x{size[1]} is past this GPU's limit of {gpu.max_side} a side")
         gpu.collect()
         gpu.check()
         self.size, self.dtype, self._gpu = size, dtype, gpu
-        self.texture = ctx.texture(size, 4, dtype=dtype)
+        self.texture = ctx.texture(size, components, dtype=dtype)
         try:
             # A failed allocation raises nothing: it shows only in the error flag.
             gpu.check()
@@ -53,18 +53,22 @@ class Target:
             raise GraphicsError(f"the GPU has no memory for a {size[0]}x{size[1]} texture") from None
         smooth = moderngl.LINEAR if dtype == "f1" else moderngl.NEAREST
         self.texture.filter = smooth, smooth
-        self.texture.repeat_x = self.texture.repeat_y = False
+        # Integer textures are boards, and wrap.
+        self.texture.repeat_x = self.texture.repeat_y = dtype != "f1"
 
     def at_least(self, size: tuple[int, int]) -> Target:
         """Return this target if it is large enough, else a blank one that takes its place."""
         if size[0] <= self.size[0] and size[1] <= self.size[1]:
             return self
-        larger = Target(self._gpu, (max(size[0], self.size[0]), max(size[1], self.size[1])), self.dtype)
+        size = max(size[0], self.size[0]), max(size[1], self.size[1])
+        larger = Target(self._gpu, size, self.dtype, self.texture.components)
         self.release()
         return larger
 
     def read(self, viewport: Viewport | None = None) -> bytes:
-        return self.framebuffer.read(viewport or (0, 0, *self.size), components=4, dtype=self.dtype)
+        return self.framebuffer.read(
+            viewport or (0, 0, *self.size), self.texture.components, dtype=self.dtype
+        )
 
     def release(self) -> None:
         self._gpu.unbind()
@@ -73,29 +77,37 @@ class Target:
 
 
 class Shader:
-    """A fragment shader that runs once for each pixel of a viewport."""
+    """A fragment shader that runs once for each pixel of a viewport or of the points of a vertex shader."""
 
-    def __init__(self, ctx: moderngl.Context, name: str, **defines: int) -> None:
+    def __init__(self, ctx: moderngl.Context, name: str, vertex: str, **defines: int) -> None:
         try:
-            self._program = ctx.program(shader_source("fullscreen.vert"), shader_source(name, **defines))
+            program = ctx.program(shader_source(vertex), shader_source(name, **defines))
         except moderngl.Error as error:
             cause = " ".join(str(error).split())
             raise GraphicsError(f"this driver cannot compile {name} ({cause}); {OPENGL_REMEDY}") from None
-        self._triangle = ctx.vertex_array(self._program, [])
+        self._vertices = ctx.vertex_array(program, [])
+        # A variant that has no use for a uniform is compiled without it.
+        self._uniforms = {key: each for key in program if isinstance(each := program[key], moderngl.Uniform)}
+        self._values: dict[str, object] = {}
 
-    def draw(self, into: moderngl.Framebuffer, viewport: Viewport, **uniforms: Any) -> None:
+    def draw(
+        self, into: moderngl.Framebuffer, area: Viewport, points: range | None = None, /, **uniforms: Any
+    ) -> None:
         unit = 0
         for name, value in uniforms.items():
-            # A variant that has no use for a uniform is compiled without it.
-            uniform = self._program.get(name, None)
-            if isinstance(uniform, moderngl.Uniform):
+            if name in self._uniforms:
                 if isinstance(value, moderngl.Texture):
                     value.use(unit)
                     value, unit = unit, unit + 1
-                uniform.value = value
-        into.viewport = viewport
+                if self._values.get(name) != value:
+                    self._values[name] = None
+                    self._uniforms[name].value = self._values[name] = value
+        into.viewport = area
         into.use()
-        self._triangle.render(moderngl.TRIANGLES, vertices=3)
+        if points is None:
+            self._vertices.render(moderngl.TRIANGLES, vertices=3)
+        else:
+            self._vertices.render(moderngl.POINTS, vertices=len(points), first=points.start)
 
 
 class Gpu:
@@ -125,9 +137,9 @@ class Gpu:
             if hasattr(dropped, "release"):
                 dropped.release()
 
-    def _compile(self, name: str, **defines: int) -> Shader:
+    def _compile(self, name: str, vertex: str = "fullscreen.vert", **defines: int) -> Shader:
         self.collect()
-        return Shader(self.ctx, name, **defines)
+        return Shader(self.ctx, name, vertex, **defines)
 
     def check(self) -> None:
         """Raise if OpenGL has flagged an error since the last check."""

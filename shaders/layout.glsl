@@ -32,3 +32,8 @@ uint countCells(uvec4 block) {
     block = (block + (block >> 4u)) & 0x0F0F0F0Fu;
     return ((block.x + block.y + block.z + block.w) * 0x01010101u) >> 24u;
 }
+
+// The block at a texel, which wraps. Software renderers sample at half the cost of a texelFetch.
+uvec4 blockAt(usampler2D board, ivec2 texel) {
+    return textureLod(board, (vec2(texel) + 0.5) * (1.0 / vec2(textureSize(board, 0))), 0.0);
+}

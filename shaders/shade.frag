@@ -33,11 +33,11 @@ uint countIn(uvec4 block, ivec2 corner) {
 
 // The cells of the square within one texel that live, that changed, and that are restless.
 uvec3 countsAt(ivec2 texel, ivec2 corner) {
-    uvec4 now = texelFetch(board, texel, 0);
+    uvec4 now = blockAt(board, texel);
     uvec3 counts = uvec3(countIn(now, corner), 0u, 0u);
 #if HEAT
-    counts.y = countIn(now ^ texelFetch(before, texel, 0), corner);
-    counts.z = countIn(now ^ texelFetch(inPhase, texel, 0), corner);
+    counts.y = countIn(now ^ blockAt(before, texel), corner);
+    counts.z = countIn(now ^ blockAt(inPhase, texel), corner);
 #endif
     return counts;
 }

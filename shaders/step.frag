@@ -6,7 +6,7 @@
 // block's 16 and 8 to the right. Each generation spoils one more cell of the margin on every side.
 //
 // Without SEAM, the margin is taken from the eight texels around. That is wrong beside an edge that
-// cuts through a block; there SEAM gathers the margin cell by cell, modulo the board's size.
+// cuts through a block; there SEAM gathers the margin piece by piece, modulo the board's size.
 
 #include "layout.glsl"
 #include "rule.glsl"
@@ -23,34 +23,50 @@ uint rows[ROWS];
 
 #if SEAM
 
-void load(ivec2 texel) {
-    // Adding whole boards keeps the operands of % positive; GLSL leaves it undefined otherwise.
-    ivec2 start = (texel * BLOCK - MARGIN + size * MARGIN) % size;
-    for (int i = 0; i < ROWS; i++) rows[i] = 0u;
-    // Each round adds the columns up to the end of a block or of the board.
-    for (int filled = 0, x = start.x; filled < 32;) {
-        int y = start.y;
-        for (int i = 0; i < ROWS; i++) {
-            uint row = rowOf(texelFetch(board, ivec2(x >> 4, y >> 3), 0), y & 7);
-            rows[i] |= (row >> uint(x & 15)) << uint(filled);
-            y = y + 1 == size.y ? 0 : y + 1;
-        }
+// Eight rows of the 32 columns from x. Each round adds those up to the end of a block or of the board.
+void loadAcross(int x, int texelY, out uvec4 upper, out uvec4 lower) {
+    upper = lower = uvec4(0u);
+    for (int filled = 0; filled < 32;) {
+        uvec4 block = blockAt(board, ivec2(x >> 4, texelY));
+        upper |= (block & 0xFFFFu) >> uint(x & 15) << uint(filled);
+        lower |= block >> uint(16 + (x & 15)) << uint(filled);
         int taken = min(BLOCK.x - (x & 15), size.x - x);
         filled += taken;
         x = x + taken == size.x ? 0 : x + taken;
     }
 }
 
+// Move row i + by to row i, modulo 8. An array with a variable index would be far slower.
+void rotate(inout uvec4 upper, inout uvec4 lower, int by) {
+    uvec4 a = (by & 4) != 0 ? lower : upper, b = (by & 4) != 0 ? upper : lower;
+    uvec4 c = (by & 2) != 0 ? uvec4(a.zw, b.xy) : a, d = (by & 2) != 0 ? uvec4(b.zw, a.xy) : b;
+    upper = (by & 1) != 0 ? uvec4(c.yzw, d.x) : c;
+    lower = (by & 1) != 0 ? uvec4(d.yzw, c.x) : d;
+}
+
+void load(ivec2 texel) {
+    // Adding whole boards keeps the operands of % positive; GLSL leaves it undefined otherwise.
+    ivec2 start = (texel * BLOCK - MARGIN + size * MARGIN) % size;
+    for (int i = 0; i < ROWS; i++) rows[i] = 0u;
+    // The same downwards. What a round writes past its share, the next one replaces.
+    for (int filled = 0, y = start.y; filled < ROWS;) {
+        uvec4 upper, lower;
+        loadAcross(start.x, y >> 3, upper, lower);
+        rotate(upper, lower, y - filled);
+        for (int i = 0; i < ROWS; i++) rows[i] = i < filled ? rows[i] : (i & 4) == 0 ? upper[i & 3] : lower[i & 3];
+        int taken = min(BLOCK.y - (y & 7), size.y - y);
+        filled += taken;
+        y = y + taken == size.y ? 0 : y + taken;
+    }
+}
+
 #else
 
 void load(ivec2 texel) {
-    ivec2 last = textureSize(board, 0) - 1;
-    int left = texel.x == 0 ? last.x : texel.x - 1, right = texel.x == last.x ? 0 : texel.x + 1;
-    ivec3 ys = ivec3(texel.y == 0 ? last.y : texel.y - 1, texel.y, texel.y == last.y ? 0 : texel.y + 1);
     for (int j = 0; j < 3; j++) {
-        uvec4 l = texelFetch(board, ivec2(left, ys[j]), 0);
-        uvec4 m = texelFetch(board, ivec2(texel.x, ys[j]), 0);
-        uvec4 r = texelFetch(board, ivec2(right, ys[j]), 0);
+        uvec4 l = blockAt(board, texel + ivec2(-1, j - 1));
+        uvec4 m = blockAt(board, texel + ivec2(0, j - 1));
+        uvec4 r = blockAt(board, texel + ivec2(1, j - 1));
         for (int i = 0; i < BLOCK.y; i++) {
             rows[j * BLOCK.y + i] = (rowOf(l, i) >> 8u) | (rowOf(m, i) << 8u) | (rowOf(r, i) << 24u);
         }

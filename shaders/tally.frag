@@ -1,12 +1,14 @@
-// Sum squares of SPAN by SPAN texels.
+// Sum up each tile of a list (tiles.glsl) of a board (layout.glsl).
 //
-// In:  with FROM_BOARD, a board (layout.glsl); without, an earlier tally.
-// Out: r, the number of live cells; with FINGERPRINT also g and b, two sums that change with any cell.
+// Out: r, the number of live cells; with FINGERPRINT g and b, two sums that change with any cell and are 0
+//      for none; with COMPARE a, which is 0 if the other board has the same cells.
 
 #include "layout.glsl"
 #include "hash.glsl"
+#include "tiles.glsl"
 
-uniform usampler2D source;
+uniform usampler2D board, other;
+uniform int count;  // of the list
 
 out uvec4 result;
 
@@ -16,19 +18,20 @@ uint digest(uvec4 block, ivec2 texel, uint salt) {
 }
 
 void main() {
-    ivec2 first = ivec2(gl_FragCoord.xy) * SPAN;
-    ivec2 last = min(first + SPAN, textureSize(source, 0));
+    ivec2 entry = ivec2(gl_FragCoord.xy), first = tileAt(entry);
+    ivec2 last = min(first + TILE, textureSize(board, 0));
     result = uvec4(0u);
+    if (entry.y * LIST_WIDTH + entry.x >= count) return;
     for (int y = first.y; y < last.y; y++) {
         for (int x = first.x; x < last.x; x++) {
-            uvec4 texel = texelFetch(source, ivec2(x, y), 0);
-#if FROM_BOARD
-            result.r += countCells(texel);
+            ivec2 texel = ivec2(x, y);
+            uvec4 block = blockAt(board, texel);
+            result.r += countCells(block);
 #if FINGERPRINT
-            result.gb += uvec2(digest(texel, ivec2(x, y), 1u), digest(texel.wzyx, ivec2(x, y), 0x9E3779B9u));
+            if (block != uvec4(0u)) result.gb += uvec2(digest(block, texel, 1u), digest(block.wzyx, texel, 0x9E3779B9u));
 #endif
-#else
-            result += texel;
+#if COMPARE
+            result.a |= uint(block != blockAt(other, texel));
 #endif
         }
     }

@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gol_gpu.cli.options import Size, json_option
-from gol_gpu.engine.gpu import PASS_LENGTHS
+from gol_gpu.engine.activity import PASS_LENGTHS
 from gol_gpu.gl import current_gpu
 from gol_gpu.life.cells import Grid
 from gol_gpu.life.errors import GraphicsError

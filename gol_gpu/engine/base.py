@@ -29,6 +29,14 @@ class Engine(ABC):
         """Return when the work asked for has been done."""
 
     @abstractmethod
+    def watch_edges(self) -> None:
+        """From now on, look after each pass for live cells in the outermost rows and columns."""
+
+    @abstractmethod
+    def reached_an_edge(self) -> bool:
+        """Return whether that has found any. If so, the watch is over."""
+
+    @abstractmethod
     def read(self, rect: Rect) -> Grid:
         """Return a copy of these cells."""
 

@@ -1,28 +1,37 @@
 """The GPU engine: a fragment shader draws the next generations from one texture into the other."""
 
 import itertools
+import math
+import time
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
+import numpy as np
+
+from gol_gpu.engine.activity import Activity
+from gol_gpu.engine.allocation import board_textures
 from gol_gpu.engine.base import Engine
+from gol_gpu.engine.draws import Draw, board_draws, tile_draws
 from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, pack, texels_under, unpack
 from gol_gpu.engine.soup import EMPTY, Soup
 from gol_gpu.engine.tally import Tally
+from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, TileList, stretches, tile_shape
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.life.cells import Grid, Rect
-from gol_gpu.life.errors import GraphicsError
+from gol_gpu.life.cells import Grid, Integers, Rect
 from gol_gpu.life.rule import Rule
 
-# Generations a pass. Each length is a shader of its own, compiled when first needed.
-PASS_LENGTHS = (8, 3, 1)
 # Texels a draw call: some milliseconds of work on a slow device of its kind, far below any watchdog.
 _SOFTWARE_DRAW, _HARDWARE_DRAW = 1 << 17, 1 << 21
 # The queue is drained after this many full draws' worth of texels, or this many calls.
 _QUEUED_DRAWS, _QUEUED_CALLS = 16, 256
-# Up to this many texels, one draw with the slower seam shader beats five separate ones.
-_SMALL_BOARD = 1 << 12
+# `occupied` gives whole squares of this many cells.
+_OCCUPIED_SIDE = 256
+_EVERYWHERE = np.s_[:, :]
 
 # Unique across engines, so that a revision also tells one board from another.
-_revisions = itertools.count()
+_revisions = itertools.count(1)
 
 Snapshot = list[tuple[Rect, bytes]]
 """The texels of the parts of a board that hold live cells."""
@@ -30,41 +39,16 @@ Snapshot = list[tuple[Rect, bytes]]
 
 @dataclass
 class _Pass:
-    """A pass of which `done` draws have been made."""
+    """Each of its `steps` is a draw."""
 
     rule: Rule
-    generations: int
-    done: int = 0
+    most: int
+    steps: Iterator[None]
 
 
-def _whole_blocks(cells: int, block: int) -> range:
-    """Return the texels along one axis whose two neighbours are whole blocks, as they are themselves."""
-    count, rest = divmod(cells, block)
-    return range(1, count - 1) if rest else range(count)
-
-
-def plan_draws(width: int, height: int, most: int) -> list[tuple[Rect, bool]]:
-    """Return a pass's draws of up to `most` texels, each with whether it needs the seam shader."""
-    board = texels_under(Rect(0, 0, width, height))
-    xs, ys = _whole_blocks(width, BLOCK_WIDTH), _whole_blocks(height, BLOCK_HEIGHT)
-    inner = Rect(xs.start, ys.start, len(xs), len(ys))
-    if inner != board and (not xs or not ys or board.width * board.height <= _SMALL_BOARD):
-        parts = [(board, True)]
-    else:
-        parts = [
-            (inner, False),
-            (Rect(0, 0, board.width, ys.start), True),
-            (Rect(0, ys.stop, board.width, board.height - ys.stop), True),
-            (Rect(0, ys.start, xs.start, len(ys)), True),
-            (Rect(xs.stop, ys.start, board.width - xs.stop, len(ys)), True),
-        ]
-    return [
-        (Rect(part.x, part.y + y, part.width, min(rows, part.height - y)), seam)
-        for part, seam in parts
-        if part.width
-        for rows in [max(1, most // part.width)]
-        for y in range(0, part.height, rows)
-    ]
+@lru_cache(maxsize=16)
+def _rule_bits(rule: Rule) -> dict[str, int]:
+    return {"BIRTH": sum(1 << n for n in rule.birth), "SURVIVAL": sum(1 << n for n in rule.survival)}
 
 
 class GpuEngine(Engine):
@@ -72,64 +56,92 @@ class GpuEngine(Engine):
 
     def __init__(self, gpu: Gpu, width: int, height: int) -> None:
         super().__init__(width, height)
-        self.gpu = gpu
-        self.front, self._back, self._tally = self._allocate()
+        self.gpu, shape = gpu, tile_shape(width, height)
+        self.front, self._back = board_textures(gpu, width, height)
         self._draw_texels = _SOFTWARE_DRAW if gpu.software else _HARDWARE_DRAW
-        self._draws = plan_draws(width, height, self._draw_texels)
+        self._tiles_a_draw = max(1, self._draw_texels // TILE_TEXELS**2)
+        draws_a_pass = shape[0] * shape[1] / self._tiles_a_draw
+        self.activity = Activity(
+            width, height, round(min(max(_QUEUED_DRAWS / draws_a_pass, 32), _QUEUED_CALLS))
+        )
+        self._tally, self._list = Tally(gpu, shape, self._tiles_a_draw), TileList(gpu, shape)
+        self._board_draws = board_draws(width, height, self._draw_texels)
+        # The tiles that are awake and their draws, unless all are.
+        self._awake: Integers = np.zeros(0, np.int64)
+        self._draws: list[Draw] = []
         self._pass: _Pass | None = None
+        self._edge_marks: Target | None = None
         self._queued = 0
-        self._tallied: tuple[int, int] | None = None
         self.revision = next(_revisions)
-        self.fill(EMPTY)
+        self._changed_at = np.zeros(shape, np.int64)
+        # The revisions at which the tally had all populations, and all hashes; and its progress to the next.
+        self._counted = self._hashed = self.revision
+        self._counting: tuple[int, bool, Iterator[None]] | None = None
+        self._population = self.revision, 0
+        for target in (self.front, self._back):
+            self._sow(EMPTY, target, self._board_draws)
 
-    def _allocate(self) -> tuple[Target, Target, Tally]:
-        gpu, name = self.gpu, f"a {self.width}x{self.height} board"
-        texels = texels_under(Rect(0, 0, self.width, self.height))[2:]
-        if max(texels) > gpu.max_side:
-            raise GraphicsError(
-                f"{name} is too large for {gpu.name}, whose textures hold at most "
-                f"{gpu.max_side * BLOCK_WIDTH}x{gpu.max_side * BLOCK_HEIGHT} cells; choose a smaller size"
-            )
-        made: list[Target] = []
-        try:
-            made.append(Target(gpu, texels, "u4"))
-            made.append(Target(gpu, texels, "u4"))
-            return made[0], made[1], Tally(gpu, texels)
-        except GraphicsError:
-            for target in made:
-                target.release()
-            raise GraphicsError(
-                f"{name} needs {2 * texels[0] * texels[1] * TEXEL_BYTES >> 20:,} MiB, "
-                f"more than {gpu.name} can give; choose a smaller size"
-            ) from None
+    # Stepping
 
     def work(self, rule: Rule, most: int) -> None:
-        current = self._pass
-        if current is None or current.rule != rule or current.generations > most:
-            current = _Pass(rule, next(length for length in PASS_LENGTHS if length <= most))
         # Taken out while it is worked on, so that an interruption leaves no half-counted pass behind.
-        self._pass = None
-        texels, seam = self._draws[current.done]
-        shader = self.gpu.shader(
-            "step.frag",
-            GENERATIONS=current.generations,
-            SEAM=seam,
-            BIRTH=sum(1 << count for count in rule.birth),
-            SURVIVAL=sum(1 << count for count in rule.survival),
-        )
-        shader.draw(self._back.framebuffer, texels, board=self.front.texture, size=(self.width, self.height))
-        current.done += 1
-        if current.done < len(self._draws):
+        current, self._pass = self._pass, None
+        if current is None or current.rule != rule or current.most > most:
+            current = _Pass(rule, most, iter(()))
+            current.steps = self._make_pass(current)
+        for _ in current.steps:
             self._pass = current
-        else:
-            self._changed()
-            generation = self.generation + current.generations
-            self.front, self._back, self.generation = self._back, self.front, generation
-        self._bound_queue(texels)
+            break
 
-    def _bound_queue(self, drawn: Rect) -> None:
+    def _make_pass(self, job: _Pass) -> Iterator[None]:
+        activity, rule = self.activity, job.rule
+        length = activity.length_for(job.most)
+        if not activity.serves(rule, length):
+            length = yield from self._plan(rule, job.most)
+        elif not activity.awake_count:
+            # The board is the same after every pass, however many.
+            self.revision, self.generation = next(_revisions), self.generation + job.most // length * length
+            return
+        job.most = length
+        activity.begin_pass()
+        defines = {"GENERATIONS": length, **_rule_bits(rule)}
+        awake, draws = (slice(None), self._board_draws) if activity.all_awake else (self._awake, self._draws)
+        for index, draw in enumerate(draws):
+            if index:
+                yield
+            self._draw("step.frag", defines | {"SEAM": draw.seam}, self._back, draw, board=self.front.texture)
+        self._changed_at.ravel()[awake] = self.revision = next(_revisions)
+        self.front, self._back, self.generation = self._back, self.front, self.generation + length
+        activity.end_pass(rule, length)
+        if self._edge_marks and draws:
+            self._mark_edges(self._edge_marks)
+
+    def _plan(self, rule: Rule, most: int) -> Generator[None, None, int]:
+        activity, tally = self.activity, self._tally
+        tiles = np.flatnonzero(activity.awake | self.changed_since(self._counted))
+        yield from tally.update(tiles, self.front, other=self._back)
+        self._counted = self.revision
+        length = activity.plan(rule, most, tally.differs, tally.populations > 0)
+        if not activity.all_awake:
+            self._awake = np.flatnonzero(activity.awake)
+            self._draws = self._list_draws(self._awake)
+        return length
+
+    def _list_draws(self, tiles: Integers) -> list[Draw]:
+        listed, draws = tile_draws(tiles, self.width, self.height, self._draw_texels)
+        self._list.load(listed)
+        return draws
+
+    def _draw(self, name: str, defines: dict[str, int], into: Target, draw: Draw, **uniforms: Any) -> None:
+        size = self.width, self.height
+        if isinstance(draw.part, range):
+            self._list.draw(
+                self.gpu.shader(name, "tiles.vert", **defines), into, draw.part, size=size, **uniforms
+            )
+        else:
+            self.gpu.shader(name, **defines).draw(into.framebuffer, draw.part, size=size, **uniforms)
         limit = self._draw_texels * _QUEUED_DRAWS
-        self._queued += max(drawn.width * drawn.height, limit // _QUEUED_CALLS)
+        self._queued += max(draw.texels, limit // _QUEUED_CALLS)
         if self._queued >= limit:
             self.wait()
 
@@ -138,9 +150,36 @@ class GpuEngine(Engine):
         self._queued = 0
         self.gpu.check()
 
-    def _changed(self) -> None:
-        self._pass = self._tallied = None
-        self.revision = next(_revisions)
+    def watch_edges(self) -> None:
+        self._edge_marks = self._edge_marks or Target(self.gpu, (max(self.front.size), 1), components=1)
+        self._edge_marks.framebuffer.clear()
+
+    def _mark_edges(self, marks: Target) -> None:
+        size, board = (self.width, self.height), self.front.texture
+        self.gpu.shader("edge.frag").draw(marks.framebuffer, (0, 0, *marks.size), board=board, size=size)
+
+    def reached_an_edge(self) -> bool:
+        if not self._edge_marks or not self._edge_marks.read().strip(b"\0"):
+            return False
+        marks, self._edge_marks = self._edge_marks, None
+        marks.release()
+        return True
+
+    # Reading and editing
+
+    def _edit(self, tiles: tuple[slice, slice] | Mask) -> None:
+        """Take note that the front is about to change in these tiles."""
+        self._pass = None
+        self.activity.disturb(tiles)
+        self._changed_at[tiles] = self.revision = next(_revisions)
+
+    def _put(self, texels: Rect, data: bytes) -> None:
+        x, y, width, height = texels
+        rows, columns = (
+            slice(a // TILE_TEXELS, -(-(a + n) // TILE_TEXELS)) for a, n in ((y, height), (x, width))
+        )
+        self._edit((rows, columns))
+        self.front.texture.write(data, viewport=texels)
 
     def _blocks(self, rect: Rect) -> tuple[Rect, Grid, Grid]:
         """Return the texels under a rectangle, their cells, and the rectangle as a view of those."""
@@ -158,38 +197,29 @@ class GpuEngine(Engine):
     def write(self, x: int, y: int, grid: Grid) -> None:
         texels, blocks, part = self._blocks(Rect(x, y, grid.shape[1], grid.shape[0]))
         part[...] = grid
-        self._changed()
-        self.front.texture.write(pack(blocks), viewport=texels)
+        self._put(texels, pack(blocks).tobytes())
 
     def fill(self, soup: Soup) -> None:
-        self._changed()
-        shader = self.gpu.shader("soup.frag")
-        for texels, _ in self._draws:
-            shader.draw(
-                self._back.framebuffer,
-                texels,
-                size=(self.width, self.height),
-                keys=soup.keys,
-                threshold=soup.threshold,
-            )
-            self._bound_queue(texels)
+        if soup.threshold:
+            self._edit(_EVERYWHERE)
+            self._sow(soup, self._back, self._board_draws)
+            self.front, self._back = self._back, self.front
+            return
+        used = self._maybe_occupied() | self.activity.unsettled
+        self._edit(used)
+        draws = self._board_draws if used.all() else self._list_draws(np.flatnonzero(used))
+        self._sow(soup, self._back, draws)
         self.front, self._back = self._back, self.front
+        self._sow(soup, self._back, draws)
+        self.activity.clear()
+        self._tally.populations[...] = self._tally.hashes[...] = 0
+        self._counted = self._hashed = self.revision
+
+    def _sow(self, soup: Soup, into: Target, draws: list[Draw]) -> None:
+        for draw in draws:
+            self._draw("soup.frag", {}, into, draw, keys=soup.keys, threshold=soup.threshold)
         # Some drivers find out that memory is short only when a texture is first drawn into.
         self.wait()
-
-    def population(self) -> int:
-        self._tallied = self._tallied or self._tally.update(self.front, fingerprint=False)
-        return self._tallied[0]
-
-    def fingerprint(self) -> tuple[int, int]:
-        """Return the population and a 64-bit hash of the cells."""
-        if not self._tallied or not self._tallied[1]:
-            self._tallied = self._tally.update(self.front, fingerprint=True)
-        return self._tallied
-
-    def occupied(self) -> list[Rect]:
-        self.population()
-        return self._tally.occupied(self.width, self.height)
 
     def snapshot(self, most_bytes: int) -> Snapshot | None:
         """Return the cells in the form that is quickest to restore, unless that takes too many bytes."""
@@ -201,14 +231,64 @@ class GpuEngine(Engine):
     def restore(self, snapshot: Snapshot) -> None:
         self.fill(EMPTY)
         for part, data in snapshot:
-            self.front.texture.write(data, viewport=part)
+            self._put(part, data)
 
-    def copy(self) -> Engine:
+    def copy(self) -> "GpuEngine":
         twin = GpuEngine(self.gpu, self.width, self.height)
-        self.gpu.ctx.copy_framebuffer(twin.front.framebuffer, self.front.framebuffer)
+        for part in map(texels_under, self.occupied()):
+            twin._put(part, self.front.read(part))
         twin.generation = self.generation
         return twin
 
     def close(self) -> None:
-        for resource in (self.front, self._back, self._tally):
-            resource.release()
+        self._pass = self._counting = None
+        for resource in (self.front, self._back, self._tally, self._list, self._edge_marks):
+            if resource:
+                resource.release()
+
+    # What is known of the tiles
+
+    def changed_since(self, revision: int) -> Mask:
+        """Return the tiles whose cells may have changed since a revision. At revision 0 all are empty."""
+        return self._changed_at > revision
+
+    def count(self, fingerprint: bool = False, deadline: float = math.inf) -> bool:
+        """Work towards knowing the population, and perhaps the fingerprint. Return whether that is done."""
+        since = self._hashed if fingerprint else self._counted
+        if since == self.revision:
+            return True
+        job, self._counting = self._counting, None
+        if job is None or job[:2] != (self.revision, fingerprint):
+            tiles = np.flatnonzero(self.changed_since(since))
+            job = self.revision, fingerprint, self._tally.update(tiles, self.front, fingerprint)
+        if any(time.perf_counter() >= deadline for _ in job[2]):
+            self._counting = job
+            return False
+        self._counted, self._hashed = self.revision, self.revision if fingerprint else self._hashed
+        return True
+
+    def population(self) -> int:
+        if self._population[0] != self.revision:
+            self.count()
+            self._population = self.revision, int(self._tally.populations.sum(dtype=np.int64))
+        return self._population[1]
+
+    def fingerprint(self) -> tuple[int, int]:
+        """Return the population and a 64-bit hash of the cells."""
+        self.count(fingerprint=True)
+        return self.population(), int(self._tally.hashes.sum())
+
+    def _maybe_occupied(self) -> Mask:
+        return (self._tally.populations > 0) | self.changed_since(self._counted)
+
+    def occupied(self) -> list[Rect]:
+        # Where too much has changed to count it in passing, the board is busy and so taken to be occupied.
+        if np.count_nonzero(self.changed_since(self._counted)) <= 4 * self._tiles_a_draw:
+            self.count()
+        side = _OCCUPIED_SIDE
+        return [
+            Rect(
+                x * side, y * side, min(end * side, self.width) - x * side, min(side, self.height - y * side)
+            )
+            for y, x, end in stretches(self._maybe_occupied(), side // TILE_WIDTH, side // TILE_HEIGHT)
+        ]

@@ -23,9 +23,19 @@ class ReferenceEngine(Engine):
                 f"{_MAX_CELLS:,} cells (16384x16384); choose a smaller size or the gpu engine"
             )
         self._grid: Grid = np.zeros((height, width), np.uint8)
+        self._watching = self._reached = False
 
     def work(self, rule: Rule, most: int) -> None:
         self._grid, self.generation = step(self._grid, rule), self.generation + 1
+        if self._watching:
+            self._reached |= bool(self._grid[[0, -1]].any() or self._grid[:, [0, -1]].any())
+
+    def watch_edges(self) -> None:
+        self._watching, self._reached = True, False
+
+    def reached_an_edge(self) -> bool:
+        reached, self._watching, self._reached = self._reached, self._watching and not self._reached, False
+        return reached
 
     def wait(self) -> None:
         """Nothing is ever queued."""

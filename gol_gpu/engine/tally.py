@@ -1,60 +1,50 @@
-"""Sums over a board, reduced on the GPU: its population, where it is occupied, and its fingerprint."""
+"""Sums over each tile of a board, made on the GPU and kept until the tile changes."""
+
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH
+from gol_gpu.engine.tiles import LIST_WIDTH, TileList
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.life.cells import Rect
-
-_SPAN = 16
-_TILE_WIDTH, _TILE_HEIGHT = _SPAN * BLOCK_WIDTH, _SPAN * BLOCK_HEIGHT
-_ROWS_A_DRAW = 64
-
-
-def _reduced(size: tuple[int, int]) -> tuple[int, int]:
-    return -(-size[0] // _SPAN), -(-size[1] // _SPAN)
+from gol_gpu.life.cells import Integers
 
 
 class Tally:
-    """Two rounds of sums: over tiles of 256×128 cells, then over squares of those.
+    def __init__(self, gpu: Gpu, shape: tuple[int, int], tiles_a_draw: int) -> None:
+        self._gpu, self._tiles_a_draw = gpu, tiles_a_draw
+        self._list, self._sums = TileList(gpu, shape), Target(gpu, (LIST_WIDTH, 1), "u4")
+        self.populations = np.zeros(shape, np.uint16)
+        self.hashes = np.zeros(shape, np.uint64)
+        self.differs = np.zeros(shape, bool)
 
-    A third round could pass 32 bits, so the few numbers left are added in Python.
-    """
+    def update(
+        self, tiles: Integers, board: Target, fingerprint: bool = False, other: Target | None = None
+    ) -> Iterator[None]:
+        """Renew the populations of some tiles, and their hashes or whether they differ from another board.
 
-    def __init__(self, gpu: Gpu, texels: tuple[int, int]) -> None:
-        self._gpu = gpu
-        self._tiles = Target(gpu, _reduced(texels), "u4")
-        self._totals = Target(gpu, _reduced(self._tiles.size), "u4")
-
-    def update(self, board: Target, fingerprint: bool) -> tuple[int, int]:
-        """Return the population and, if asked for, a 64-bit hash of the cells."""
-        for source, into in ((board, self._tiles), (self._tiles, self._totals)):
-            first = source is board
-            shader = self._gpu.shader(
-                "tally.frag", SPAN=_SPAN, FROM_BOARD=first, FINGERPRINT=first and fingerprint
+        Yields between draws.
+        """
+        for start in range(0, len(tiles), self._tiles_a_draw):
+            if start:
+                yield
+            some = tiles[start : start + self._tiles_a_draw]
+            area = 0, 0, min(len(some), LIST_WIDTH), self._list.load(some)
+            self._sums = self._sums.at_least(area[2:])
+            self._gpu.shader("tally.frag", FINGERPRINT=fingerprint, COMPARE=other is not None).draw(
+                self._sums.framebuffer,
+                area,
+                tiles=self._list.target.texture,
+                count=len(some),
+                board=board.texture,
+                other=(other or board).texture,
             )
-            for part in Rect(0, 0, *into.size).tiles(_ROWS_A_DRAW):
-                shader.draw(into.framebuffer, part, source=source.texture)
-        population, low, high, _ = map(int, self._read(self._totals).sum(axis=(0, 1), dtype=np.uint64))
-        return population, (high % 2**32) << 32 | low % 2**32
-
-    def occupied(self, width: int, height: int) -> list[Rect]:
-        """Return, for each row of tiles at the last update, its stretches that hold live cells."""
-        used = np.pad(self._read(self._tiles)[..., 0] > 0, ((0, 0), (1, 1)))
-        rows, columns = np.nonzero(np.diff(used, axis=1))
-        stretches = zip(
-            (rows[::2] * _TILE_HEIGHT).tolist(),
-            (columns[::2] * _TILE_WIDTH).tolist(),
-            (columns[1::2] * _TILE_WIDTH).tolist(),
-            strict=True,
-        )
-        return [Rect(x, y, min(end, width) - x, min(_TILE_HEIGHT, height - y)) for y, x, end in stretches]
-
-    @staticmethod
-    def _read(target: Target) -> NDArray[np.uint32]:
-        return np.frombuffer(target.read(), np.uint32).reshape(target.size[1], target.size[0], 4)
+            sums = np.frombuffer(self._sums.read(area), np.uint32).reshape(-1, 4)[: len(some)]
+            self.populations.ravel()[some] = sums[:, 0]
+            if fingerprint:
+                self.hashes.ravel()[some] = sums[:, 1].astype(np.uint64) << 32 | sums[:, 2]
+            if other:
+                self.differs.ravel()[some] = sums[:, 3]
 
     def release(self) -> None:
-        self._tiles.release()
-        self._totals.release()
+        self._list.release()
+        self._sums.release()

@@ -1,5 +1,6 @@
 """How large a board may be, whatever the device."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from gol_gpu.life.cells import Piece
@@ -42,5 +43,6 @@ def board_size(width: int, height: int) -> tuple[int, int]:
     """Return the size as ints, or refuse it."""
     width, height = whole(width, "a board's width", 1), whole(height, "a board's height", 1)
     if not fits_a_board(width, height):
-        raise BoardError(f"a {width}x{height} board is too large: {SIZE_LIMIT}; choose a smaller size")
+        side = math.isqrt(MAX_CELLS)
+        raise BoardError(f"a {width}x{height} board is too large: {SIZE_LIMIT}, such as {side}x{side}")
     return width, height

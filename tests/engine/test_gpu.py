@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
+from gol_gpu.engine import draws
 from gol_gpu.engine import gpu as gpu_module
-from gol_gpu.engine.gpu import plan_draws
 from gol_gpu.gl import Target, current_gpu
 from gol_gpu.world import gpu_engine
 from tests.support import same, soup
@@ -63,8 +63,9 @@ def test_any_rule(birth, survival, size):
 @pytest.fixture
 def small_draws(monkeypatch):
     """Makes a modest board take the path of a huge one: several draws, and a frame along the seam."""
-    for name, value in (("_SOFTWARE_DRAW", 7), ("_HARDWARE_DRAW", 7), ("_SMALL_BOARD", 0)):
+    for name, value in (("_SOFTWARE_DRAW", 7), ("_HARDWARE_DRAW", 7)):
         monkeypatch.setattr(gpu_module, name, value)
+    monkeypatch.setattr(draws, "_SMALL_BOARD", 0)
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B03/S23"])
@@ -91,7 +92,7 @@ def test_a_pass_in_progress_is_never_seen_and_an_edit_restarts_it(small_draws):
     cells = soup(100, 100)
     with gol.World(100, 100) as world:
         world.write(cells)
-        for _ in range(5):
+        for _ in range(9):
             gpu_engine(world).work(world.rule, 8)
         same(world.read(), cells)
         assert world.generation == 0
@@ -104,7 +105,7 @@ def test_a_pass_in_progress_is_never_seen_and_an_edit_restarts_it(small_draws):
 @given(st.integers(1, 5000), st.integers(1, 5000), st.integers(400, 10**5))
 def test_draws_are_bounded_and_cover_the_board_once(width, height, most):
     covered = np.zeros((-(-height // 8), -(-width // 16)), int)
-    for (x, y, across, down), _ in plan_draws(width, height, most):
+    for (x, y, across, down), _ in draws.board_draws(width, height, most):
         assert 0 < across * down <= most
         covered[y : y + down, x : x + across] += 1
     assert (covered == 1).all()
@@ -128,7 +129,9 @@ def test_edits_and_reads_move_only_the_texels_touched(monkeypatch):
 
 def test_a_board_past_the_texture_limit_names_the_limit(monkeypatch):
     monkeypatch.setattr(current_gpu(), "max_side", 1024)
-    with pytest.raises(gol.GraphicsError, match="at most 16384x8192 cells"):
+    with pytest.raises(
+        gol.GraphicsError, match="at most 16384x8192 cells; the largest square that fits is about 8192x8192"
+    ):
         gol.World(100, 8193)
 
 

@@ -1,0 +1,61 @@
+"""Getting the two textures of a board, or saying which board would fit."""
+
+import math
+import os
+
+from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, texels_under
+from gol_gpu.gl import Gpu, Target
+from gol_gpu.life.cells import Rect
+from gol_gpu.life.errors import GraphicsError
+from gol_gpu.life.limits import MAX_CELLS
+
+_STEP = 1024
+
+
+def _most_bytes(gpu: Gpu) -> float:
+    # A software renderer is granted memory that is not there, and is killed when it uses it.
+    if gpu.software and hasattr(os, "sysconf"):
+        return 0.75 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return math.inf
+
+
+def _pair(gpu: Gpu, width: int, height: int) -> tuple[Target, Target] | None:
+    texels = texels_under(Rect(0, 0, width, height))[2:]
+    if 2 * texels[0] * texels[1] * TEXEL_BYTES > _most_bytes(gpu):
+        return None
+    first = None
+    try:
+        first = Target(gpu, texels, "u4")
+        return first, Target(gpu, texels, "u4")
+    except GraphicsError:
+        if first:
+            first.release()
+        return None
+
+
+def _largest_square(gpu: Gpu, below_cells: int = MAX_CELLS + 1) -> int:
+    """Return the side of about the largest square board that can be made now, found by trying."""
+    side = min(math.isqrt(below_cells - 1), gpu.max_side * BLOCK_HEIGHT) // _STEP * _STEP
+    while side:
+        if pair := _pair(gpu, side, side):
+            for target in pair:
+                target.release()
+            break
+        side = side * 7 // 8 // _STEP * _STEP
+    return side
+
+
+def board_textures(gpu: Gpu, width: int, height: int) -> tuple[Target, Target]:
+    if pair := _pair(gpu, width, height):
+        return pair
+    widest, tallest = gpu.max_side * BLOCK_WIDTH, gpu.max_side * BLOCK_HEIGHT
+    if width > widest or height > tallest:
+        cause, side = (
+            f"is too large for {gpu.name}, whose textures hold at most {widest}x{tallest} cells",
+            _largest_square(gpu),
+        )
+    else:
+        cause = f"needs {width * height >> 22:,} MiB, more than {gpu.name} can give"
+        side = _largest_square(gpu, width * height)
+    remedy = f"the largest square that fits is about {side}x{side}" if side else "choose a smaller size"
+    raise GraphicsError(f"a {width}x{height} board {cause}; {remedy}")
