@@ -1,44 +1,45 @@
 // The next state of a row of 32 cells, one to a bit.
 //
-// BIRTH and SURVIVAL have bit n set if n neighbours give a live cell.
+// It goes by the number alive among all nine cells, the middle one included. Life takes 18 operations a row.
+// Any other rule is given as TERMS, which gol_gpu/engine/terms.py describes.
 
-// A row's cells, and for each the number alive beside it (0 to 2) and with it (0 to 3) as (ones, twos).
+// How many of three bits are set. This is cheaper to make than ones and twos, and twos is odd ^ mixed.
+struct Count {
+    uint odd;    // one or three
+    uint mixed;  // one or two
+};
+
+// Rows that follow each other share one of the two a ^ b, and the compiler computes it once.
+Count countOf(uint a, uint b, uint c) {
+    return Count((a ^ b) ^ c, (a ^ b) | (b ^ c));
+}
+
+// A row's cells, and for each the number alive among it and the two beside it.
 struct Row {
-    uint cells;
-    uvec2 beside;
-    uvec2 across;
+    uint cells, ones, twos;
 };
 
 Row sumRow(uint cells) {
-    uint left = cells << 1u, right = cells >> 1u;
-    uvec2 beside = uvec2(left ^ right, left & right);
-    return Row(cells, beside, uvec2(beside.x ^ cells, beside.y | (beside.x & cells)));
+    uint left = cells << 1u, unlikeLeft = cells ^ left, unlikeRight = unlikeLeft >> 1u;
+    uint ones = left ^ unlikeRight;
+    return Row(cells, ones, ones ^ (unlikeLeft | unlikeRight));
 }
 
-// Bit by bit: `yes` where `which` is set, else `no`. With a constant on either side it folds away.
-uint choose(uint which, uint no, uint yes) {
-    return no ^ (which & (no ^ yes));
-}
-
-#define FATE(cells, n) choose(cells, 0u - uint((BIRTH >> (n)) & 1), 0u - uint((SURVIVAL >> (n)) & 1))
-#define FATES(cells, ones, n) choose(ones, FATE(cells, n), FATE(cells, n + 1))
+// Polynomials in one variable more at each step, with the terms from bit n on. Absent terms fold away.
+#define TERM(n) (0u - uint((TERMS >> (n)) & 1))
+#define IN_CELL(n) (TERM(n) ^ (row.cells & TERM(n + 1)))
+#define IN_ONES(n) (IN_CELL(n) ^ (ones.odd & IN_CELL(n + 2)))
+#define IN_TWOS(n) (IN_ONES(n) ^ (two & IN_ONES(n + 4)))
 
 uint nextRow(Row above, Row row, Row below) {
-    // neighbours = ones + 2 * (carry + row.beside.y + above.across.y + below.across.y)
-    uint partial = above.across.x ^ below.across.x;
-    uint ones = partial ^ row.beside.x;
-    uint carry = (above.across.x & below.across.x) | (partial & row.beside.x);
-    uint a = carry, b = row.beside.y, c = above.across.y, d = below.across.y;
-#if BIRTH == 8 && SURVIVAL == 12
-    // Life: two or three neighbours means that exactly one of a, b, c and d is set.
-    return (ones | row.cells) & (((a | b) | (c & d)) ^ ((a & b) | (c | d)));
+    // The number alive is ones + 2 * twos.
+    Count ones = countOf(above.ones, row.ones, below.ones), twos = countOf(above.twos, row.twos, below.twos);
+#if LIFE
+    // Three alive, or four with the cell itself: (ones, twos) is (1, 1) or (3, 0), or else (2, 1) or (0, 2).
+    return (ones.odd | row.cells) & (twos.mixed ^ (ones.odd & ~ones.mixed)) & ~(ones.mixed ^ twos.odd);
 #else
-    uint twos = (a ^ b) ^ (c ^ d);
-    uint fours = ((a & b) ^ (c & d)) | ((a ^ b) & (c ^ d));
-    uint eight = (a & b) & (c & d);
-    uint low = choose(twos, FATES(row.cells, ones, 0), FATES(row.cells, ones, 2));
-    uint high = choose(twos, FATES(row.cells, ones, 4), FATES(row.cells, ones, 6));
-    // Eight neighbours look like none in the lower three bits.
-    return choose(fours, low, high) ^ (eight & (FATE(row.cells, 0) ^ FATE(row.cells, 8)));
+    uint carry = ones.odd ^ ones.mixed, high = twos.odd ^ twos.mixed;
+    uint two = carry ^ twos.odd, four = high ^ (carry & twos.odd), eight = high & (carry & twos.odd);
+    return IN_TWOS(0) ^ (four & IN_TWOS(8)) ^ (eight & IN_ONES(16));
 #endif
 }

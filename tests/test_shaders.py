@@ -11,7 +11,7 @@ COMPILE_ALL = """if True:
     from pathlib import Path
     from gol_gpu.gl import current_gpu, shader_source
 
-    VALUES = {"GENERATIONS": [3], "BIRTH": [8, 73], "SURVIVAL": [12], "SQUARE": [0, 1, 2]}
+    VALUES = {"GENERATIONS": [3], "TERMS": [0x5A5A5], "SQUARE": [0, 1, 2]}
     gpu = current_gpu()
     print(gpu.ctx.version_code)
     for path in Path(sys.argv[1]).glob("*.frag"):

@@ -6,9 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from gol_gpu.bench.timing import DENSITY, SEED, Baseline, Figure, in_turns, seconds, soup
+from gol_gpu.bench.timing import DENSITY, SEED, Baseline, Figure, agree, in_turns, seconds, soup
 from gol_gpu.bench.viewer import Viewer
-from gol_gpu.life.errors import GraphicsError
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import World
@@ -24,8 +23,9 @@ def census(side: int) -> Iterator[Figure]:
         for y in range(0, large.height, side):
             large.write(np.tile(ash, 4), 0, y)
         counts = small.census()
-        if large.census() != {apgcode: 16 * count for apgcode, count in counts.items()}:
-            raise GraphicsError("the censuses to be timed disagree")
+        agree(
+            large.census() == {apgcode: 16 * count for apgcode, count in counts.items()}, "its sixteenth part"
+        )
         baseline = Baseline(ash)
         times = in_turns(
             {

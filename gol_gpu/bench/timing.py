@@ -3,15 +3,21 @@
 import statistics
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
 
+from gol_gpu.engine.activity import DENSE_LENGTH
 from gol_gpu.life.cells import Grid
+from gol_gpu.life.errors import GraphicsError
+from gol_gpu.life.stepping import step
 from gol_gpu.world import World
 
 DENSITY, SEED = 0.375, 1
-ROUNDS = 5
+ROUNDS, ROUND_SECONDS = 5, 0.4
+_YOUNG = 1024
+_CHECKED_SIDE = 1024
 
 
 class Figure(NamedTuple):
@@ -50,3 +56,40 @@ def soup(width: int, height: int, rule: str = "B3/S23", engine: str = "gpu") -> 
     world = World(width, height, rule, engine)
     world.randomize(DENSITY, SEED)
     return world
+
+
+def agree(alike: bool, other: str) -> None:
+    if not alike:
+        raise GraphicsError(f"a board that was timed differs from that of {other}; run `gol-gpu verify`")
+
+
+class YoungSoup(AbstractContextManager["YoungSoup"]):
+    """The first generations of a soup, again and again, so that no tile ever sleeps."""
+
+    def __init__(self, width: int, height: int, rule: str = "B3/S23") -> None:
+        self.world = soup(width, height, rule)
+        self._generations = DENSE_LENGTH
+
+    def rate(self) -> float:
+        """Return generations a second, and check the end of the run against the reference."""
+        world = self.world
+        while True:
+            world.randomize(DENSITY, SEED)
+            taken = seconds(lambda: world.step(self._generations))
+            if taken >= ROUND_SECONDS / 2 or self._generations >= _YOUNG:
+                break
+            self._generations *= 2
+        # One more pass, on a part across the seam. The reference spoils a margin that is not the whole board.
+        width, height = min(world.width, _CHECKED_SIDE), min(world.height, _CHECKED_SIDE)
+        part = -width // 2, -height // 2, width, height
+        expected = step(world.read(*part), world.rule, DENSE_LENGTH)
+        world.step(DENSE_LENGTH)
+        inner = tuple(
+            slice(None) if n == whole else slice(DENSE_LENGTH, -DENSE_LENGTH)
+            for n, whole in ((height, world.height), (width, world.width))
+        )
+        agree(np.array_equal(world.read(*part)[inner], expected[inner]), "the reference")
+        return self._generations / taken
+
+    def __exit__(self, *exception: object) -> None:
+        self.world.close()

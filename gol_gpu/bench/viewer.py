@@ -7,6 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from gol_gpu.gl import Target, current_gpu
 from gol_gpu.life.cells import Rect
 from gol_gpu.render.board import BoardRenderer, Look
@@ -35,12 +37,23 @@ class Viewer:
         while more(len(times)):
             started = time.perf_counter()
             workspace.update(max([_FRAME_SECONDS, *times[-1:]]), SIMULATION_SHARE * _FRAME_SECONDS)
-            engine, look = gpu_engine(workspace.world), Look(THEMES["dark"])
-            self._renderer.draw(self._target.framebuffer, engine, workspace.camera, look, workspace.coloured)
-            engine.wait()
+            self._renderer.draw_workspace(self._target.framebuffer, workspace, Look(THEMES["dark"]))
+            gpu_engine(workspace.world).wait()
             times.append(time.perf_counter() - started)
             time.sleep(max(0.0, _FRAME_SECONDS - times[-1]))
         return times
+
+    def zoom(self, frames: int) -> list[float]:
+        """Return the frame times of an even zoom from the whole board to the largest cells."""
+        camera = self.workspace.camera
+        scales = np.geomspace(*camera.scale_range, frames)
+
+        def more(count: int) -> bool:
+            camera.zoom_to(float(scales[min(count, frames - 1)]))
+            camera.advance(math.inf)
+            return count < frames
+
+        return self.frames(more)
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,7 @@
 """Advancing a board for a command, with a progress bar."""
 
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from typing import Any
 import click
 from tqdm import tqdm
 
+from gol_gpu.workspace.seam import SeamWatch
+from gol_gpu.workspace.start import Start
 from gol_gpu.world import SETTLING_SPAN, World, step_until
 
 _LONGEST_SETTLING = 1_000_000
@@ -24,6 +27,7 @@ def progress_bar(unit: str, total: int | None = None) -> "tqdm[Any]":
 class Course:
     """How far to go: so many generations or, if sooner, until the board has settled."""
 
+    start: Start
     generations: int
     until_settled: bool = False
     settled: bool = False
@@ -45,7 +49,7 @@ class Course:
 
     def follow(self, world: World, every: int | None = None) -> Iterator[None]:
         """Advance, and yield at the start, at each multiple of `every` generations, and at the end."""
-        first = world.generation
+        first, seam = world.generation, SeamWatch(world) if self.start.is_unbounded else None
         goal = first + (self.generations or _LONGEST_SETTLING * self.until_settled)
         # Multiples, so that a run that is interrupted and continued stops where it would have.
         strides = [n for n in (every, SETTLING_SPAN if self.until_settled else None) if n]
@@ -64,6 +68,8 @@ class Course:
                 while world.generation < stop and not self.interrupted:
                     step_until(world, stop, time.perf_counter() + 0.1)
                     bar.update(world.generation - first - bar.n)
+                    if seam and (news := seam.news()):
+                        bar.write(news, sys.stderr)
 
     def run(self, world: World) -> None:
         deque(self.follow(world), 0)

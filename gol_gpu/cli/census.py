@@ -28,7 +28,7 @@ def census(
     """Name and count what is on a board."""
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    course = Course(generations, until_settled)
+    course = Course(start, generations, until_settled)
     with start.world(engine) as world:
         course.run(world)
         tiles = tqdm(occupied_tiles(world._engine), unit=" tiles", delay=0.5, leave=False, disable=None)

@@ -66,7 +66,7 @@ def render(
     if not fit and not shot.loop:
         shot.timing(shot.size_for(rect), None)
     with start.world() as world:
-        Course(generations).run(world)
+        Course(start, generations).run(world)
         if fit:
             filmed = ((shot.frames or USUAL_FRAMES) - 1) * shot.step * shot.is_film
             rect = live_bounds(world, _LOOP_FRAMING if shot.loop else filmed).grown(_FIT_MARGIN)

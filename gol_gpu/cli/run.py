@@ -40,7 +40,7 @@ def run(
     for path, endings in ((output, PATTERN_ENDINGS), (populations, TABLE_ENDINGS)):
         if path:
             check_writable(path, endings)
-    course = Course(generations, until_settled)
+    course = Course(start, generations, until_settled)
     with start.world(engine) as world:
         try:
             with course.stopping_on_interrupt():

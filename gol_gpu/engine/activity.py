@@ -15,6 +15,7 @@ DENSE_LENGTH, SPARSE_LENGTH = 8, 6
 PASS_LENGTHS = (DENSE_LENGTH, SPARSE_LENGTH, 3, 1)
 # Past this share of the tiles, it is quicker to draw them all.
 _CROWDED = 0.7
+_GROWTH = 3
 _LAST_STRETCH = 64
 
 
@@ -41,6 +42,11 @@ class Activity:
     @property
     def all_awake(self) -> bool:
         return self.awake_count == self.awake.size
+
+    @property
+    def all_new(self) -> bool:
+        """Whether every tile must be drawn, whatever a comparison would show."""
+        return bool(self._unproven.all())
 
     @property
     def unsettled(self) -> Mask:
@@ -77,7 +83,7 @@ class Activity:
             self.stride = DENSE_LENGTH if crowded else SPARSE_LENGTH
         length = self.length_for(most)
         # Comparisons grow rarer for as long as they put little to sleep.
-        wait = min(2 * self._wait, self._longest_wait) if count >= _CROWDED * self.awake_count else 1
+        wait = min(_GROWTH * self._wait, self._longest_wait) if count >= _CROWDED * self.awake_count else 1
         if self._last != (rule, length) and not crowded:
             # Empty space is the only thing that is quiet at every length, and under B0 not even that.
             awake = self._with_neighbours(restless | occupied | (0 in rule.birth))

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from gol_gpu.engine.draws import Draw, board_draws, tile_draws
 from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, pack, texels_under, unpack
 from gol_gpu.engine.soup import EMPTY, Soup
 from gol_gpu.engine.tally import Tally
+from gol_gpu.engine.terms import rule_defines
 from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, TileList, stretches, tile_shape
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.life.cells import Grid, Integers, Rect
@@ -44,11 +44,6 @@ class _Pass:
     rule: Rule
     most: int
     steps: Iterator[None]
-
-
-@lru_cache(maxsize=16)
-def _rule_bits(rule: Rule) -> dict[str, int]:
-    return {"BIRTH": sum(1 << n for n in rule.birth), "SURVIVAL": sum(1 << n for n in rule.survival)}
 
 
 class GpuEngine(Engine):
@@ -104,7 +99,7 @@ class GpuEngine(Engine):
             return
         job.most = length
         activity.begin_pass()
-        defines = {"GENERATIONS": length, **_rule_bits(rule)}
+        defines = {"GENERATIONS": length, **rule_defines(rule)}
         awake, draws = (slice(None), self._board_draws) if activity.all_awake else (self._awake, self._draws)
         for index, draw in enumerate(draws):
             if index:
@@ -118,9 +113,10 @@ class GpuEngine(Engine):
 
     def _plan(self, rule: Rule, most: int) -> Generator[None, None, int]:
         activity, tally = self.activity, self._tally
-        tiles = np.flatnonzero(activity.awake | self.changed_since(self._counted))
-        yield from tally.update(tiles, self.front, other=self._back)
-        self._counted = self.revision
+        if not activity.all_new:
+            tiles = np.flatnonzero(activity.awake | self.changed_since(self._counted))
+            yield from tally.update(tiles, self.front, other=self._back)
+            self._counted = self.revision
         length = activity.plan(rule, most, tally.differs, tally.populations > 0)
         if not activity.all_awake:
             self._awake = np.flatnonzero(activity.awake)

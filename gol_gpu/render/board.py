@@ -11,10 +11,13 @@ from gol_gpu.detect.survey import Survey
 from gol_gpu.engine.gpu import GpuEngine
 from gol_gpu.gl import Gpu
 from gol_gpu.render.earlier import EarlierBoards
+from gol_gpu.render.overview import FIRST_LEVEL, Overview
 from gol_gpu.render.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.render.themes import Theme
 from gol_gpu.render.tint_map import TintMap
 from gol_gpu.workspace.camera import Camera
+from gol_gpu.workspace.workspace import Workspace
+from gol_gpu.world import gpu_engine
 
 # The sizes of a cell, in pixels of an unscaled display, between which the grid fades in.
 _GRID_FADE = 5.0, 13.0
@@ -22,6 +25,8 @@ _GRID_FADE = 5.0, 13.0
 _LEAST_ECHO_PIXELS = 8
 # Structures lose their colours as the view comes this close to being too wide for one survey.
 _TINT_FADE_CELLS = 1200
+# The finest that a level gets before the next takes over, and a little more.
+_MOST_SQUARES_A_PIXEL = 1.42
 
 
 @dataclass(frozen=True)
@@ -42,10 +47,16 @@ def level_of_detail(scale: float) -> float:
     return min(halvings + 0.6 * min(1.0, 2 * halvings), MAX_LEVEL + 0.999)
 
 
+def _is_far(scale: float, look: Look) -> bool:
+    return not look.heat and level_of_detail(scale) >= FIRST_LEVEL
+
+
 class BoardRenderer:
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
-        self._fine, self._old, self._coarse = ShadeMap(gpu), ShadeMap(gpu), ShadeMap(gpu)
+    def __init__(self, gpu: Gpu, overview: Overview | None = None) -> None:
+        self._gpu, self.overview = gpu, overview or Overview()
+        # Without and with heat: the fine map, the coarse one, and the fine one before.
+        self._maps = {False: [ShadeMap(gpu, 1) for _ in range(2)], True: [ShadeMap(gpu) for _ in range(3)]}
+        self._coarsened = False
         self._tints = TintMap(gpu)
         self._earlier: EarlierBoards | None = None
         self._shown: tuple[object, ...] = ()
@@ -57,22 +68,32 @@ class BoardRenderer:
         camera: Camera,
         look: Look,
         surveys: list[Survey] | None = None,
+        may_lag: bool = False,
     ) -> None:
-        """Draw the board, with the structures of `surveys` in their colours."""
+        """Draw the board, with the structures of `surveys` in their colours.
+
+        With `may_lag`, a far view shows whichever generation the overview has.
+        """
         board, scale, theme = (engine.width, engine.height), camera.scale, look.theme
         top_left = camera.point_at(glm.dvec2(0, 0))
         corner, cells = (top_left.x, top_left.y), (camera.screen[0] / scale, camera.screen[1] / scale)
         level, blend = divmod(level_of_detail(scale), 1)
         near = scale >= 1
-        self._update_maps(engine, Region.covering(board, int(level), corner, cells), near, look.heat)
+        if _is_far(scale, look):
+            if not may_lag:
+                self.overview.renew(engine)
+            fine, coarse = (self.overview.maps(engine)[int(level) + n] for n in (0, 1))
+            surveys = None
+        else:
+            fine, coarse = self._maps_for(engine, camera, int(level), look.heat)
         tint = glm.smoothstep(0, 1, (TILE - max(cells)) / _TINT_FADE_CELLS) if surveys else 0.0
         if surveys and tint:
-            self._tints.update(surveys, engine.generation, self._fine.region, theme)
+            self._tints.update(surveys, engine.generation, fine.region, theme)
         self._gpu.shader("board.frag", NEAR=near, HEAT=look.heat, TINT=tint > 0).draw(
             into,
             (0, 0, *camera.screen),
-            **self._fine.view("fine", corner),
-            **self._coarse.view("coarse", corner),
+            **fine.view("fine", corner),
+            **coarse.view("coarse", corner),
             tintMap=self._tints.target.texture,
             tint=tint,
             screen=camera.screen,
@@ -98,23 +119,49 @@ class BoardRenderer:
             hotColour=theme.hot,
         )
 
-    def _update_maps(self, engine: GpuEngine, region: Region, near: bool, heat: bool) -> None:
-        if self._shown == (wanted := (engine.revision, region, near, heat)):
-            return
+    def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, look: Look) -> None:
+        """Draw one of a window's frames, for which the overview gets only a share of the time."""
+        engine, camera, playback = gpu_engine(workspace.world), workspace.camera, workspace.playback
+        at_rest = not playback.playing and playback.progress is None
+        self.overview.tend(engine, urgent=at_rest or _is_far(camera.scale, look))
+        workspace.view_lags = self.overview.busy
+        self.draw(into, engine, camera, look, workspace.coloured, may_lag=True)
+
+    def _maps_for(
+        self, engine: GpuEngine, camera: Camera, level: int, heat: bool
+    ) -> tuple[ShadeMap, ShadeMap]:
+        """Return the fine and the coarse map of what the camera sees, making them if need be."""
+        board, middle = (engine.width, engine.height), camera.centre
+        cells = glm.dvec2(*camera.screen) / camera.scale
+
+        def around(size: glm.dvec2) -> Region:
+            corner = middle - size / 2
+            return Region.covering(board, level, (corner.x, corner.y), (size.x, size.y))
+
         if self._earlier and (not heat or self._earlier.engine is not engine):
             self._earlier.release()
             self._earlier = None
-        if heat:
-            self._earlier = self._earlier or EarlierBoards(engine)
-            self._fine, self._old = self._old, self._fine
-            self._fine.shade(engine, region, (self._earlier, self._old, self._earlier.follow()))
-        else:
-            self._fine.shade(engine, region)
-        if not near:
-            self._coarse.coarsen(self._fine)
-        self._shown = wanted
+        region, maps = around(cells), self._maps[heat]
+        same_board = self._shown == (engine.revision, heat)
+        if not (same_board and maps[0].region.holds(region)):
+            if same_board:
+                # Only the view is moving. It may well go on, so make a map that lasts until the next level.
+                widest = glm.dvec2(*camera.screen) * (_MOST_SQUARES_A_PIXEL * 2**level)
+                region = around(cells * max(1.0, min(3.0, widest.x / cells.x)))
+            self._shown, self._coarsened = (), False
+            if heat:
+                self._earlier = self._earlier or EarlierBoards(engine)
+                maps[0], maps[2] = maps[2], maps[0]
+                maps[0].shade(engine, region, (self._earlier, maps[2], self._earlier.follow()))
+            else:
+                maps[0].shade(engine, region)
+            self._shown = engine.revision, heat
+        if camera.scale < 1 and not self._coarsened:
+            maps[1].coarsen(maps[0])
+            self._coarsened = True
+        return maps[0], maps[1]
 
     def release(self) -> None:
-        for resource in (self._fine, self._old, self._coarse, self._tints, self._earlier):
+        for resource in (*self._maps[False], *self._maps[True], self._tints, self._earlier, self.overview):
             if resource:
                 resource.release()

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from gol_gpu.engine.gpu import GpuEngine
 from gol_gpu.gl import Target
+from gol_gpu.life.errors import GraphicsError
 
 # A trail fades over this many generations, but at high speeds over no fewer than this many pictures.
 _TRAIL_GENERATIONS, _TRAIL_PICTURES = 48, 14
+_MOST_CELLS = 1 << 30
 
 
 @dataclass
@@ -17,6 +19,8 @@ class _Copy:
 
 class EarlierBoards:
     def __init__(self, engine: GpuEngine) -> None:
+        if engine.width * engine.height > _MOST_CELLS:
+            raise GraphicsError("heat colours are limited to boards of 32,768² cells")
         self.engine = engine
         # The board now shown, the one before it, and the last before it that is in phase with it.
         self._copies = [_Copy(Target(engine.gpu, engine.front.size, "u4")) for _ in range(3)]

@@ -5,6 +5,7 @@ from imgui_bundle import imgui, implot
 
 from gol_gpu.gl import Gpu
 from gol_gpu.life.cells import Rect
+from gol_gpu.render.overview import Overview
 from gol_gpu.ui import side_panel, style, time_bar, toolbar
 from gol_gpu.ui.dialogs import Dialogs
 from gol_gpu.ui.hover import show_hover
@@ -44,15 +45,12 @@ def destroy_imgui() -> None:
 class Interface:
     def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
         self._workspace, self._gpu = workspace, gpu
-        self._pointer, self._stage, self._thumbnails = (
-            Pointer(workspace),
-            Stage(workspace, gpu),
-            Thumbnails(gpu),
-        )
+        overview = Overview()
+        self._pointer, self._thumbnails = Pointer(workspace), Thumbnails(gpu)
+        self._stage, self._minimap = Stage(workspace, gpu, overview), Minimap(workspace, gpu, overview)
         self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
         self.sharing = Sharing(workspace)
         self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace, self.sharing)
-        self._minimap = Minimap(workspace, gpu)
         self._styled: tuple[object, ...] = ()
         self._opening_view: tuple[object, ...] | None = None
         self._frames_to_settle = 0

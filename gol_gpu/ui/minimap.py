@@ -6,6 +6,7 @@ from pyglm import glm
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.life.cells import Rect
 from gol_gpu.render.board import BoardRenderer, Look
+from gol_gpu.render.overview import Overview
 from gol_gpu.ui.style import packed, px
 from gol_gpu.ui.widgets import panel, theme_of, tooltip
 from gol_gpu.workspace.camera import Camera
@@ -18,9 +19,9 @@ _LARGE_BOARD = 1000
 
 
 class Minimap:
-    def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
+    def __init__(self, workspace: Workspace, gpu: Gpu, overview: Overview) -> None:
         self._workspace, self._gpu = workspace, gpu
-        self._renderer, self._target = BoardRenderer(gpu), Target(gpu, (1, 1))
+        self._renderer, self._target = BoardRenderer(gpu, overview), Target(gpu, (1, 1))
         self._drawn: tuple[object, ...] = ()
         self._redrawing = Throttle(0.04)
 
@@ -67,14 +68,14 @@ class Minimap:
         if resized:
             self._target.release()
             self._target = Target(self._gpu, size)
-        wanted = engine.revision, theme_of(workspace), size
+        wanted = engine.revision, self._renderer.overview.revision, theme_of(workspace), size
         if wanted != self._drawn and (resized or self._redrawing.ready or not workspace.restless):
             engine.wait()  # The throttle is to measure this picture alone.
             with self._redrawing.working():
                 camera = Camera(workspace.camera.board, size)
                 camera.frame(Rect(0, 0, *camera.board))
                 look = Look(theme_of(workspace), echo=0.0, seam=0.0)
-                self._renderer.draw(self._target.framebuffer, engine, camera, look)
+                self._renderer.draw(self._target.framebuffer, engine, camera, look, may_lag=True)
                 engine.wait()
             self._drawn = wanted
         return imgui.ImTextureRef(self._target.texture.glo)

@@ -9,11 +9,11 @@ from gol_gpu.life.cells import Rect
 from gol_gpu.life.errors import GraphicsError
 from gol_gpu.render.board import BoardRenderer, Look
 from gol_gpu.render.ghost import Ghost
+from gol_gpu.render.overview import Overview
 from gol_gpu.ui.style import packed, px
 from gol_gpu.ui.widgets import theme_of
 from gol_gpu.workspace.tools import Cell, Tool
 from gol_gpu.workspace.workspace import Workspace
-from gol_gpu.world import gpu_engine
 
 _DRIFT_RADIANS_A_SECOND = 0.08
 # A cell smaller than this many pixels is not outlined under the pointer.
@@ -21,26 +21,24 @@ _OUTLINED_FROM = 5
 
 
 class Stage:
-    def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
+    def __init__(self, workspace: Workspace, gpu: Gpu, overview: Overview) -> None:
         self._workspace = workspace
-        self._renderer, self._ghost = BoardRenderer(gpu), Ghost(gpu)
+        self._renderer, self._ghost = BoardRenderer(gpu, overview), Ghost(gpu)
         self._drift = 0.0
 
     def draw(self, into: moderngl.Framebuffer, pointed: Cell | None) -> None:
         workspace, camera, tools = self._workspace, self._workspace.camera, self._workspace.tools
-        theme, engine = theme_of(workspace), gpu_engine(workspace.world)
+        theme = theme_of(workspace)
         if workspace.playback.playing:
             self._drift += _DRIFT_RADIANS_A_SECOND * workspace.frame_seconds
         try:
-            self._renderer.draw(
-                into, engine, camera, Look(theme, workspace.settings.heat, self._drift), workspace.coloured
-            )
+            self._renderer.draw_workspace(into, workspace, Look(theme, workspace.settings.heat, self._drift))
         except GraphicsError as error:
             if not workspace.settings.heat:
                 raise
             workspace.settings.heat = False
             workspace.tell(f"Heat needs three more copies of the board: {error}", is_error=True)
-            self._renderer.draw(into, engine, camera, Look(theme, False, self._drift))
+            self._renderer.draw_workspace(into, workspace, Look(theme, False, self._drift))
 
         if selection := tools.selection:
             middle = glm.dvec2(selection.x + selection.width / 2, selection.y + selection.height / 2)

@@ -11,7 +11,8 @@ from gol_gpu.workspace.settings import TOP_SPEED
 # A simulation that falls further behind than this does not try to catch up.
 _BACKLOG_SECONDS = 0.3
 _RATE_SECONDS = 1.5
-_ENDLESS = 1 << 40
+# Only a board that is asleep all over gets this far.
+_A_FRAME_AT_TOP_SPEED = 1_000_000
 
 
 class Pace:
@@ -25,10 +26,12 @@ class Pace:
         self._owed, self._clock, self._total = 1.0, 0.0, 0
         self._marks: deque[tuple[float, int]] = deque()
 
-    def due(self, speed: float, seconds: float) -> int:
+    def due(self, speed: float, seconds: float, stride: int = 1) -> int:
+        """Return the generations to do now: whole strides if one is due, since the rest costs more."""
         self._clock += seconds
         self._owed = min(self._owed + speed * seconds, 1 + speed * max(_BACKLOG_SECONDS, seconds))
-        return _ENDLESS if speed >= TOP_SPEED else math.floor(self._owed)
+        owed = _A_FRAME_AT_TOP_SPEED if speed >= TOP_SPEED else math.floor(self._owed)
+        return owed // stride * stride or owed
 
     def did(self, generations: int) -> None:
         if generations:
@@ -57,9 +60,11 @@ class Throttle:
         return time.perf_counter() >= self._next
 
     @contextmanager
-    def working(self) -> Iterator[None]:
+    def working(self, continued: bool = False) -> Iterator[None]:
+        """With `continued`, this is one more turn of a job, and its cost adds to that of the others."""
         started = time.perf_counter()
         yield
         cost = time.perf_counter() - started
         # The lesser of two, so that one slow turn, such as compiling a shader, brings no long silence.
-        self._next, self._last_cost = started + min(cost, self._last_cost) / self._share, cost
+        pause = min(cost, self._last_cost) / self._share
+        self._next, self._last_cost = max(started, self._next * continued) + pause, cost

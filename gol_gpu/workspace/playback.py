@@ -1,5 +1,6 @@
 """Moving through time: playing, stepping, rewinding, undoing."""
 
+import math
 import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from gol_gpu.workspace.cycles import Cycle, CycleWatch
 from gol_gpu.workspace.pace import Pace, Throttle
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.timeline import Timeline
+from gol_gpu.world import gpu_engine
 
 # A journey may hold up the frame this long, so that a short replay is never seen.
 _UNSEEN_SECONDS = 0.15
@@ -28,6 +30,7 @@ class Playback:
         self._timeline, self._world, self._settings, self._tell = timeline, timeline.world, settings, tell
         self._pace, self._watch = Pace(), CycleWatch(timeline)
         self._counting = Throttle(0.12)
+        self._counted_in_part, self._unspent = False, 0.0
         self._journey: _Journey | None = None
         self.playing = False
         self.limited = False
@@ -41,6 +44,10 @@ class Playback:
     @property
     def achieved_speed(self) -> float | None:
         return self._pace.achieved if self.playing else None
+
+    @property
+    def busy(self) -> bool:
+        return self.playing or self._journey is not None or self._counted_in_part
 
     @property
     def goal(self) -> int:
@@ -103,22 +110,27 @@ class Playback:
         """End any replay at the generation that it has reached."""
         self._journey = None
 
-    def update(self, seconds: float, budget: float) -> None:
-        """Let `seconds` pass, working for about `budget` seconds at most."""
+    def update(self, seconds: float, budget: float, held: bool = False) -> None:
+        """Let `seconds` pass, working for about `budget` seconds at most. If `held`, the board waits."""
         deadline = time.perf_counter() + budget
+        if held or self._counted_in_part:
+            # A huge board takes several frames to count, to shade or to save.
+            self._unspent += seconds
+            return None if held else self._count(deadline)
         if self._journey:
             self._proceed(self._journey, deadline)
         elif self.playing:
-            self._advance(seconds, deadline)
+            self._advance(seconds + self._unspent, deadline)
+        self._unspent = 0.0
         if not (self.playing or self._journey) or self._counting.ready:
-            with self._counting.working():
-                self._count()
+            self._count(deadline)
 
     def _advance(self, seconds: float, deadline: float) -> None:
-        settings, before = self._settings, self._world.generation
-        if self._found_a_cycle():
+        settings, before, engine = self._settings, self._world.generation, gpu_engine(self._world)
+        due = self._pace.due(settings.speed, seconds, engine.activity.stride)
+        if (settings.pause_on_repeat and not engine.count(True, deadline)) or self._found_a_cycle():
             return
-        goal = before + self._pace.due(settings.speed, seconds)
+        goal = before + due
         if self.limited:
             goal = max(before, min(goal, settings.limit))
         self._timeline.travel(goal, deadline)
@@ -162,6 +174,9 @@ class Playback:
                 break
         journey.origin = min(journey.origin, self._world.generation)
 
-    def _count(self) -> None:
-        self.population = self._world.population
-        self._timeline.note_population(self.population)
+    def _count(self, deadline: float = math.inf) -> None:
+        with self._counting.working(continued=self._counted_in_part):
+            self._counted_in_part = not gpu_engine(self._world).count(deadline=deadline)
+        if not self._counted_in_part:
+            self.population = self._world.population
+            self._timeline.note_population(self.population)

@@ -29,6 +29,11 @@ class Start:
         return self.pattern is None and self.density is None
 
     @property
+    def is_unbounded(self) -> bool:
+        """Whether it is a pattern that came without a torus, and so was meant for the unbounded plane."""
+        return self.pattern is not None and self.pattern.torus is None and 0 not in self.rule.birth
+
+    @property
     def published(self) -> dict[str, int]:
         """What a result must state for the board to be made again, beyond what was asked for."""
         return {} if self.density is None else {"seed": self.seed}

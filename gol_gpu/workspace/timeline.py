@@ -20,6 +20,8 @@ from gol_gpu.world import World, step_until
 
 HISTORY_BYTES = 512 << 20
 _MOST_KEYFRAMES = 400
+# Taking a larger one would hold up the window for too long.
+_LARGEST_KEYFRAME = 128 << 20
 # Python's own share of a segment and its edit.
 _SEGMENT_BYTES = 2048
 # A keyframe is due after this much work, and after this many times what the last one cost.
@@ -205,7 +207,7 @@ class Timeline:
         if self._work < self._due_after or any((k.generation, s) == here for k, s in self.keyframes.items()):
             return
         started = time.perf_counter()
-        keyframe = Keyframe.take(self.world, self.budget - self._edit_bytes)
+        keyframe = Keyframe.take(self.world, min(self.budget - self._edit_bytes, _LARGEST_KEYFRAME))
         self._work, self.too_large = 0.0, keyframe is None
         if self._keyframe_seconds:
             cost = time.perf_counter() - started

@@ -25,6 +25,7 @@ from gol_gpu.workspace.camera import Camera
 from gol_gpu.workspace.lookout import Lookout
 from gol_gpu.workspace.playback import Playback
 from gol_gpu.workspace.scene import DISPLAY
+from gol_gpu.workspace.seam import SeamWatch
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.spotting import Spotting
 from gol_gpu.workspace.start import Start
@@ -87,13 +88,15 @@ class Workspace:
         self.autosave = Autosave(self.timeline, autosaves)
         self.offers_resume = start.is_scene and self.autosave.earlier is not None
         self.wants_screenshot = False
+        self.view_lags = False
+        """Set by a view that needs the board to stay as it is for another frame."""
+        self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
         self._start, self._rule, self._played = start, start.rule, 0.0
 
     @property
     def restless(self) -> bool:
         """Whether the picture changes even if nobody touches anything."""
-        playback, saving = self.playback, self.autosave.holds_the_board
-        return playback.playing or playback.progress is not None or self.camera.moving or saving
+        return self.playback.busy or self.camera.moving or self.autosave.holds_the_board or self.view_lags
 
     def update(self, seconds: float, budget: float) -> None:
         """Let `seconds` pass, working for about `budget` seconds at most."""
@@ -102,17 +105,27 @@ class Workspace:
         self.keep_house(seconds)
         with self.reporting():
             try:
-                if not self.autosave.holds_the_board:
-                    self.playback.update(seconds, budget)
+                self.playback.update(seconds, budget, held=self.view_lags or self.autosave.holds_the_board)
             except GolError:
                 self.playback.pause()
                 self.playback.halt()
                 raise
+        self.view_lags = False
         self._follow_board()
+        self._watch_seam()
         self.look_out()
         if self.spotting.update():
             self.tell("The spaceship is gone.")
         self.camera.advance(seconds)
+
+    def _watch_seam(self) -> None:
+        if self._seam:
+            run, watch = self._seam
+            if run is not self.timeline.root:
+                watch.restart()
+            elif news := watch.news():
+                self.tell(news)
+                self._seam = None
 
     def look_out(self) -> None:
         """Take the detector's answers and give it new work."""
@@ -200,7 +213,9 @@ class Workspace:
 
     def open(self, source: str) -> None:
         pattern = load(source)
-        self.edit(edits.restart("opening of a file", Start.of(pattern)))
+        start = Start.of(pattern)
+        self.edit(edits.restart("opening of a file", start))
+        self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
         self.playback.pause()
         self.fit()
         self.tell(f"Opened {pattern.name or Path(source).name}")

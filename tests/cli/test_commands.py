@@ -12,7 +12,8 @@ from PIL import Image
 
 import gol_gpu as gol
 from gol_gpu import gl
-from gol_gpu.cli import advancing, bench, verify
+from gol_gpu.bench import timing
+from gol_gpu.cli import advancing, verify
 from gol_gpu.cli.main import main
 from gol_gpu.formats import conventions
 from tests.support import call, gol_gpu, refusal, same
@@ -200,7 +201,7 @@ def test_verify_and_bench_catch_a_wrong_shader(quick_verify, monkeypatch):
 
 
 def test_bench_names_the_device_and_gives_a_ratio(monkeypatch):
-    monkeypatch.setattr(bench, "_ROUND_SECONDS", 0.01)
+    monkeypatch.setattr(timing, "ROUND_SECONDS", 0.01)
     report = json.loads(call("bench", "--size", 128, "--json").stdout)
     gpu, numpy = (report["engines"][name]["cell_updates_per_second"] for name in ("gpu", "numpy"))
     assert report["speedup_over_numpy"] == pytest.approx(gpu / numpy)

@@ -1,0 +1,27 @@
+"""What loading a soup costs."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from gol_gpu.bench import golly
+from gol_gpu.bench.timing import Figure, agree, in_turns, seconds, soup
+from gol_gpu.formats.reading import load
+
+
+def loading(side: int) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, soup(side, side) as world, soup(side, side // 10) as tenth:
+        for ending, algorithm in ((".rle", "QuickLife"), (".mc", "HashLife"), (".cells", "QuickLife")):
+            large, small = Path(folder) / f"large{ending}", Path(folder) / f"small{ending}"
+            world.save(large)
+            tenth.save(small)
+            agree(load(large).population == world.population, "its file")
+            contenders = {file.stem: partial(seconds, partial(load, file)) for file in (large, small)}
+            if golly.installed():
+                contenders["golly"] = partial(golly.loading_seconds, large, algorithm)
+            times, key = in_turns(contenders, rounds=3), f"load_{ending[1:]}"
+            yield Figure(f"{key}_ms", f"Loading a {side}² soup from {ending}", 1000 * times["large"], "ms")
+            yield Figure(f"{key}_growth", "  against a tenth of it", times["large"] / times["small"], "×")
+            if golly.installed():
+                yield Figure(f"{key}_over_bgolly", "  against bgolly", times["large"] / times["golly"], "×")

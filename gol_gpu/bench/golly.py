@@ -1,0 +1,40 @@
+"""Golly's bgolly as a contender, where it is installed."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from gol_gpu.bench.timing import agree, seconds
+from gol_gpu.formats.reading import load
+from gol_gpu.life.errors import GolError
+from gol_gpu.life.pattern import Pattern
+
+
+def installed() -> bool:
+    return shutil.which("bgolly") is not None
+
+
+def _run(file: Path, algorithm: str, generations: int, *options: str) -> str:
+    steps = ["-m", str(generations), "-i", str(max(1, generations))]
+    command = ["bgolly", "-a", algorithm, *steps, *options, str(file)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if result.returncode:
+        raise GolError(f"bgolly failed: {' '.join((result.stderr or result.stdout).split())[-200:]}")
+    return result.stdout
+
+
+def loading_seconds(file: Path, algorithm: str = "QuickLife") -> float:
+    return seconds(lambda: _run(file, algorithm, 0, "-q", "-q"))
+
+
+def running_seconds(file: Path, generations: int, expected: Pattern, algorithm: str = "QuickLife") -> float:
+    """Return the time for some generations, without that for loading and saving, and check the result."""
+    result = file.with_name("result.rle")
+    # With -b and -q, a line has the seconds since the start and a generation.
+    output = _run(file, algorithm, generations, "-b", "-q", "-o", str(result))
+    times = [float(time) for time in re.findall(r"(?m)^([\d.e-]+) [\d,]+\b", output)]
+    if len(times) < 2:
+        raise GolError("this bgolly does not report its times")
+    agree(load(result) == expected, "bgolly")
+    return max(times[-1] - times[0], 1e-6)

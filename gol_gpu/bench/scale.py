@@ -1,0 +1,76 @@
+"""Frame times and memory on a huge board. Frames are the board's alone, without the panels."""
+
+import multiprocessing
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+from gol_gpu.bench.timing import DENSITY, SEED, Figure, in_turns
+from gol_gpu.bench.viewer import Viewer
+from gol_gpu.workspace.settings import TOP_SPEED, Settings
+from gol_gpu.workspace.start import Start
+
+ZOOM_FRAMES = 180
+
+
+def _viewer(side: int, screen: tuple[int, int] = (1280, 720)) -> Viewer:
+    settings = Settings(detect=False, speed=TOP_SPEED)
+    return Viewer(Start((side, side), density=DENSITY, seed=SEED), settings, screen)
+
+
+def _slow(times: list[float]) -> float:
+    return float(np.percentile(times, 95))
+
+
+def frames(side: int) -> Iterator[Figure]:
+    vast, small = 16 * side, side // 4
+    with _viewer(vast) as large, _viewer(small) as little:
+        slow = in_turns(
+            {
+                "large": lambda: _slow(large.zoom(ZOOM_FRAMES)),
+                "little": lambda: _slow(little.zoom(ZOOM_FRAMES)),
+            },
+            3,
+        )
+        label = f"Slow frames of a paused zoom, {vast}² against {small}²"
+        yield Figure("zoom_over_small", label, slow["large"] / slow["little"], "×")
+        large.workspace.playback.play()
+        playing = _slow([seconds for _ in range(3) for seconds in large.zoom(ZOOM_FRAMES)])
+        yield Figure(
+            "zoom_playing_ms", f"Slow frames of that zoom while the {vast}² soup plays", 1000 * playing, "ms"
+        )
+    for screen in ((1280, 720), (1920, 1080)):
+        with _viewer(vast, screen) as viewer:
+            viewer.zoom(ZOOM_FRAMES // 6)
+            for state in ("paused", "playing"):
+                times = viewer.zoom(ZOOM_FRAMES)
+                key, label = f"fps_{screen[1]}_{state}", "Through that zoom at {}x{}".format(*screen)
+                yield Figure(key, f"{label}, {state}", len(times) / sum(times), "frames/s")
+                viewer.workspace.playback.play()
+
+
+def _peak_bytes(side: int, save: bool) -> int:
+    with _viewer(side) as viewer, tempfile.TemporaryDirectory() as folder:
+        workspace, deadline = viewer.workspace, time.perf_counter() + 60
+        workspace.playback.play()
+        viewer.frames(lambda count: workspace.world.generation < 24 and time.perf_counter() < deadline)
+        viewer.zoom(ZOOM_FRAMES // 6)
+        if save:
+            workspace.world.save(Path(folder) / "soup.pbm")
+    # getrusage would count the peak of the process that started this one.
+    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+
+
+def memory(side: int) -> Iterator[Figure]:
+    """On Linux, each in a fresh process. A GPU's own memory is not counted; a software renderer's is."""
+    if sys.platform != "linux":
+        return
+    for key, doing, save in (("peak", "playing and zooming", False), ("peak_saving", "saving it too", True)):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            peak = process.submit(_peak_bytes, 16 * side, save).result()
+        yield Figure(f"{key}_gib", f"Peak memory for a {16 * side}² soup, {doing}", peak / 2**30, "GiB")

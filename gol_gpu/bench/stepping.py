@@ -1,0 +1,88 @@
+"""Advancing a dense board, beside the baselines."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from gol_gpu.bench import golly
+from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, seconds, soup
+from gol_gpu.engine.activity import DENSE_LENGTH
+from gol_gpu.gl import Target
+from gol_gpu.life.rule import NAMED_RULES
+from gol_gpu.world import World, gpu_engine
+
+# The baselines get about this many cell updates a round, and the reference engine takes no larger board.
+_BASELINE_UPDATES, _BASELINE_CELLS = 1 << 28, 1 << 28
+_COPIES = 32
+
+
+def _copying(world: World, cleanup: ExitStack) -> Callable[[], float]:
+    engine = gpu_engine(world)
+    targets = [Target(engine.gpu, engine.front.size, "u4") for _ in range(2)]
+    for target in targets:
+        cleanup.callback(target.release)
+        engine.gpu.ctx.copy_framebuffer(target.framebuffer, engine.front.framebuffer)
+
+    def copy() -> None:
+        for turn in range(_COPIES):
+            source, into = targets[turn % 2], targets[1 - turn % 2]
+            engine.gpu.shader("copy.frag").draw(into.framebuffer, (0, 0, *into.size), board=source.texture)
+        engine.wait()
+
+    return lambda: _COPIES / seconds(copy)
+
+
+def engines(width: int, height: int) -> dict[str, float]:
+    """Return the generations a second of each contender on the same young soup."""
+    with ExitStack() as cleanup:
+        ours = cleanup.enter_context(YoungSoup(width, height))
+        contenders = {"gpu": ours.rate, "copy": _copying(ours.world, cleanup)}
+        if width * height <= _BASELINE_CELLS:
+            world = cleanup.enter_context(soup(width, height))
+            first, generations = (
+                world.read(),
+                min(max(DENSE_LENGTH, _BASELINE_UPDATES // (width * height)), 200),
+            )
+            file = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "soup.rle"
+            if golly.installed():
+                world.save(file)
+            world.step(generations)
+
+            def numpy() -> float:
+                baseline = Baseline(first)
+                taken = seconds(lambda: baseline.step(generations))
+                agree(np.array_equal(baseline.grid, world.read()), "the NumPy baseline")
+                return generations / taken
+
+            contenders["numpy"] = numpy
+            if golly.installed():
+                # It gets a longer run, since it is quicker once the soup has thinned.
+                with world.copy() as later:
+                    later.step(3 * generations)
+                    run = partial(golly.running_seconds, file, 4 * generations, later.to_pattern())
+                contenders["bgolly"] = lambda: 4 * generations / run()
+        return in_turns(contenders)
+
+
+def variants(side: int) -> Iterator[Figure]:
+    others = {
+        "uneven": (f"{side - 3}x{side - 5}", side - 3, side - 5, "Life"),
+        "highlife": ("HighLife", side, side, "HighLife"),
+        "day_and_night": ("Day & Night", side, side, "Day & Night"),
+        "morley": ("Morley", side, side, "Morley"),
+        "large": (f"{4 * side}²", 4 * side, 4 * side, "Life"),
+    }
+    with ExitStack() as cleanup:
+        soups = {"life": YoungSoup(side, side)}
+        soups |= {
+            key: YoungSoup(width, height, NAMED_RULES[rule])
+            for key, (_, width, height, rule) in others.items()
+        }
+        rates = in_turns({key: cleanup.enter_context(each).rate for key, each in soups.items()})
+    for key, (name, width, height, _) in others.items():
+        ratio = rates[key] * width * height / (rates["life"] * side**2)
+        yield Figure(f"{key}_over_life", f"Cells a second, {name} against Life on {side}²", ratio, "×")
