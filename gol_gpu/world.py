@@ -295,15 +295,20 @@ def paint(world: World, pieces: list[Piece], x: int, y: int, alive: bool) -> Non
         world.write(under | piece.grid() if alive else under > piece.grid(), x + piece.x, y + piece.y)
 
 
+def occupied_within(world: World, rect: Rect) -> Iterator[Rect]:
+    """Yield parts of a rectangle, measured from its top left, that hold all of its live cells."""
+    occupied = world._engine.occupied()
+    for part, (rows, columns) in world._parts(rect, MAX_SIDE):
+        for used in filter(None, map(part.clipped, occupied)):
+            yield used._replace(x=used.x - part.x + columns.start, y=used.y - part.y + rows.start)
+
+
 def cells_within(world: World, rect: Rect) -> Cells:
     """Return the live cells of a rectangle; their origin is from its top left."""
-    occupied = world._engine.occupied()
     return Cells(
         piece
-        for part, (rows, columns) in world._parts(rect, MAX_SIDE)
-        for used in filter(None, map(part.clipped, occupied))
-        for x, y in [(used.x - part.x + columns.start, used.y - part.y + rows.start)]
-        for piece in pieces_of_grid(world._engine.read(used), x, y)
+        for x, y, width, height in occupied_within(world, rect)
+        for piece in pieces_of_grid(world.read(rect.x + x, rect.y + y, width, height), x, y)
     )
 
 

@@ -24,7 +24,8 @@ def census(side: int) -> Iterator[Figure]:
             large.write(np.tile(ash, 4), 0, y)
         counts = small.census()
         agree(
-            large.census() == {apgcode: 16 * count for apgcode, count in counts.items()}, "its sixteenth part"
+            large.census() == {apgcode: 16 * count for apgcode, count in counts.items()},
+            "the sum of its parts",
         )
         baseline = Baseline(ash)
         times = in_turns(
@@ -67,7 +68,7 @@ def frames(side: int) -> Iterator[Figure]:
         viewer.frames(lambda count: lookout.busy or not count)
         before = lookout.generations_surveyed
         viewer.workspace.playback.play()
-        viewer.frames(lambda count: lookout.surveys[0].generation < 300)
+        viewer.frames(lambda count: lookout.surveys[0].generation < 2 * _FRAMES)
         share = (lookout.generations_surveyed - before) / lookout.surveys[0].generation
     yield Figure(
         "generations_surveyed", "Generations surveyed on a young 300² soup at 30 a second", 100 * share, "%"

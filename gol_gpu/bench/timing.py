@@ -48,7 +48,9 @@ def seconds(work: Callable[[], object]) -> float:
 
 def in_turns(contenders: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:
     """Return the median of what each contender measures, after a round that warms it up."""
-    results = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds + 1)]
+    results = [
+        {name: measure() for name, measure in contenders.items()} for _ in range(min(rounds, ROUNDS) + 1)
+    ]
     return {name: statistics.median(result[name] for result in results[1:]) for name in contenders}
 
 
@@ -60,7 +62,7 @@ def soup(width: int, height: int, rule: str = "B3/S23", engine: str = "gpu") -> 
 
 def agree(alike: bool, other: str) -> None:
     if not alike:
-        raise GraphicsError(f"a board that was timed differs from that of {other}; run `gol-gpu verify`")
+        raise GraphicsError(f"a board that was timed differs from {other}; run `gol-gpu verify`")
 
 
 class YoungSoup(AbstractContextManager["YoungSoup"]):

@@ -1,6 +1,6 @@
 """`gol-gpu verify`: this GPU against the reference engine, bit for bit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import click
@@ -16,7 +16,7 @@ _RULES = ("B3/S23", "B36/S23", "B3678/S34678", "B1357/S02468", "B0123478/S012346
 # Less than a block, whole blocks, cut blocks on either axis or both, and past the small-board path.
 _SIZES = ((1, 1), (2, 3), (5, 37), (16, 8), (64, 64), (300, 300), (1021, 1019), (1024, 775), (1031, 768))
 # Every length of pass, alone and together.
-_STEPS = (1, 3, 8, 21)
+_STEPS = (1, 3, 6, 8, 21)
 
 Comparison = tuple[str, Grid, Grid]
 """What was done, what the GPU has, and what it should have."""
@@ -53,6 +53,18 @@ def _large_board(software: bool) -> Iterator[Comparison]:
             yield f"{world.width}x{world.height}, from row {y}", world.read(0, y, height=len(tile)), expected
 
 
+def _sleeping_tiles() -> Iterator[Comparison]:
+    """Check boards that are mostly empty, with a soup across the corner of the torus."""
+    patch = np.random.default_rng(2).integers(0, 2, (40, 40))
+    for size in ((1024, 512), (1031, 519)):
+        with World(*size) as gpu, World(*size, engine="numpy") as reference:
+            for generations in (200, 7, 1, 300):
+                for world in (gpu, reference):
+                    world.stamp(patch, -generations - 20, -20)
+                    world.step(generations)
+                yield "{}x{}, generation {}".format(*size, gpu.generation), gpu.read(), reference.read()
+
+
 class _Mismatch(Exception):
     pass
 
@@ -71,8 +83,9 @@ def verify() -> None:
     """Check this GPU against the reference engine, bit for bit."""
     gpu = current_gpu()
     click.echo(f"Device: {gpu.description}")
-    checks = {rule: partial(_soups, rule) for rule in _RULES}
+    checks: dict[str, Callable[[], Iterator[Comparison]]] = {rule: partial(_soups, rule) for rule in _RULES}
     checks["B3/S23, large board"] = partial(_large_board, gpu.software)
+    checks["B3/S23, sleeping tiles"] = _sleeping_tiles
     failures = 0
     for name, comparisons in checks.items():
         try:

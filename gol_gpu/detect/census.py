@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from threading import Lock
 
 from gol_gpu.detect.detector import detector_for
-from gol_gpu.detect.excerpt import TILE, Excerpt, texels_needed, tiles
+from gol_gpu.detect.excerpt import Excerpt, texels_needed, tiles
 from gol_gpu.detect.species import Species
 from gol_gpu.detect.survey import Survey
 from gol_gpu.engine.base import Engine
@@ -18,13 +18,7 @@ _DETECTING = Lock()
 
 
 def occupied_tiles(engine: Engine) -> list[Rect]:
-    corners = {
-        (x, y)
-        for rect in engine.occupied()
-        for y in range(rect.y // TILE * TILE, rect.y + rect.height, TILE)
-        for x in range(rect.x // TILE * TILE, rect.x + rect.width, TILE)
-    }
-    return [tile for tile in tiles(engine.width, engine.height) if tile[:2] in corners]
+    return tiles(engine.width, engine.height, engine.occupied())
 
 
 def excerpt_of(engine: Engine, rule: Rule, core: Rect) -> Excerpt:

@@ -18,8 +18,15 @@ TILE = 4096
 MARGIN = MAX_SIZE + 64
 
 
-def tiles(width: int, height: int) -> list[Rect]:
-    return list(Rect(0, 0, width, height).tiles(TILE))
+def tiles(width: int, height: int, occupied: list[Rect]) -> list[Rect]:
+    """Return the tiles of a board that meet any of some rectangles."""
+    corners = {
+        (x, y)
+        for rect in occupied
+        for y in range(rect.y // TILE * TILE, rect.y + rect.height, TILE)
+        for x in range(rect.x // TILE * TILE, rect.x + rect.width, TILE)
+    }
+    return [tile for tile in Rect(0, 0, width, height).tiles(TILE) if tile[:2] in corners]
 
 
 def _stretches(start: int, length: int, side: int) -> list[tuple[int, int]]:

@@ -57,5 +57,5 @@ def board_textures(gpu: Gpu, width: int, height: int) -> tuple[Target, Target]:
     else:
         cause = f"needs {width * height >> 22:,} MiB, more than {gpu.name} can give"
         side = _largest_square(gpu, width * height)
-    remedy = f"the largest square that fits is about {side}x{side}" if side else "choose a smaller size"
-    raise GraphicsError(f"a {width}x{height} board {cause}; {remedy}")
+    largest = f" (the largest square that fits is about {side}x{side})" if side else ""
+    raise GraphicsError(f"a {width}x{height} board {cause}; choose a smaller size{largest}")

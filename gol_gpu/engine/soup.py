@@ -43,6 +43,8 @@ class Soup:
         return cls(keys, round(float(density) * 2**31))
 
     def grid(self, rect: Rect) -> Grid:
+        if not self.threshold:
+            return np.zeros((rect.height, rect.width), np.uint8)
         columns = _scramble(np.arange(rect.x, rect.x + rect.width, dtype=np.uint32) + np.uint32(self.keys[0]))
         rows = _scramble(np.arange(rect.y, rect.y + rect.height, dtype=np.uint32) + np.uint32(self.keys[1]))
         return (_scramble(rows[:, None] ^ columns) >> 1 < self.threshold).view(np.uint8)

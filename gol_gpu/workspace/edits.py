@@ -7,7 +7,7 @@ from gol_gpu.engine.soup import EMPTY, Soup
 from gol_gpu.life.cells import Cells, Rect
 from gol_gpu.life.rule import Rule
 from gol_gpu.workspace.start import Start
-from gol_gpu.world import World, paint
+from gol_gpu.world import World, occupied_within, paint
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,10 @@ def draw(label: str, cells: Cells, x: int, y: int, alive: bool = True) -> Edit:
 
 def fill(label: str, rect: Rect, soup: Soup = EMPTY) -> Edit:
     def apply(world: World) -> None:
-        for tile in Rect(0, 0, rect.width, rect.height).tiles():
+        parts = (
+            Rect(0, 0, rect.width, rect.height).tiles() if soup.threshold else occupied_within(world, rect)
+        )
+        for tile in parts:
             world.write(soup.grid(tile), rect.x + tile.x, rect.y + tile.y)
 
     return Edit(label, apply)

@@ -13,6 +13,8 @@ from gol_gpu.world import gpu_engine
 
 # A journey may hold up the frame this long, so that a short replay is never seen.
 _UNSEEN_SECONDS = 0.15
+# On a board of more cells, passes of odd lengths cost more than a frame that is a few generations late.
+_IN_STRIDES_FROM = 1024**2
 
 
 @dataclass
@@ -127,7 +129,8 @@ class Playback:
 
     def _advance(self, seconds: float, deadline: float) -> None:
         settings, before, engine = self._settings, self._world.generation, gpu_engine(self._world)
-        due = self._pace.due(settings.speed, seconds, engine.activity.stride)
+        large = engine.width * engine.height > _IN_STRIDES_FROM
+        due = self._pace.due(settings.speed, seconds, engine.activity.stride if large else 1)
         if (settings.pause_on_repeat and not engine.count(True, deadline)) or self._found_a_cycle():
             return
         goal = before + due

@@ -12,11 +12,11 @@ from PIL import Image
 
 import gol_gpu as gol
 from gol_gpu import gl
-from gol_gpu.bench import timing
+from gol_gpu.bench import detection, scale, timing
 from gol_gpu.cli import advancing, verify
 from gol_gpu.cli.main import main
 from gol_gpu.formats import conventions
-from tests.support import call, gol_gpu, refusal, same
+from tests.support import call, gol_gpu, refusal, require, same
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="sets up Mesa, X11 or POSIX limits")
 
@@ -132,6 +132,16 @@ def test_ctrl_c_stops_a_run_and_saves_what_was_reached(tmp_path, monkeypatch):
     assert gol.load(tmp_path / "a.rle").generation == 20
 
 
+@pytest.mark.parametrize("engine", ["gpu", "numpy"])
+def test_reaching_the_seam_is_told_once(engine, tmp_path):
+    def told(*args):
+        return call("run", *args, "--engine", engine).stderr.count("reached the seam")
+
+    assert told("glider", "--size", "700x601", "-n", 1180, "-o", tmp_path / "a.rle") == 0
+    assert told("glider", "--size", "700x601", "-n", 1300) == told("lwss", "--size", 20, "-n", 999) == 1
+    assert told(tmp_path / "a.rle", "-n", 200) == told("--random", 0.5, "--size", 20, "-n", 9) == 0
+
+
 def test_populations_go_out_as_csv(tmp_path):
     facts("r-pentomino", "--size", 99, "-n", 25, "--every", 10, "--populations", tmp_path / "p.csv")
     rows = "".join(f"{n},{gol.load('r-pentomino').evolve(n).population}\n" for n in (0, 10, 20, 25))
@@ -181,13 +191,13 @@ def quick_verify(monkeypatch):
 
 def test_verify_passes(quick_verify):
     result = call("verify")
-    assert result.exit_code == 0 and result.stdout.count("ok  ") == 3
+    assert result.exit_code == 0 and result.stdout.count("ok  ") == 4
 
 
 def test_verify_and_bench_catch_a_wrong_shader(quick_verify, monkeypatch):
     source, gpu = gl.shader_source, gl.current_gpu()
     monkeypatch.setattr(
-        gl, "shader_source", lambda *a, **k: source(*a, **k).replace("(ones | row.cells)", "ones")
+        gl, "shader_source", lambda *a, **k: source(*a, **k).replace("(ones.odd | row.cells)", "ones.odd")
     )
     gpu.shader.cache_clear()
     try:
@@ -207,6 +217,25 @@ def test_bench_names_the_device_and_gives_a_ratio(monkeypatch):
     assert report["speedup_over_numpy"] == pytest.approx(gpu / numpy)
     assert report["device"] == gl.current_gpu().name
     assert ("not a GPU" in call("bench", "--size", 128).stdout) == report["software_renderer"]
+
+
+def test_every_section_of_the_benchmark_runs(monkeypatch):
+    require("bgolly")
+    for module, name, value in (
+        (timing, "ROUND_SECONDS", 0.001),
+        (timing, "ROUNDS", 1),
+        (scale, "ZOOM_FRAMES", 6),
+        (detection, "_FRAMES", 4),
+    ):
+        monkeypatch.setattr(module, name, value)
+    report = json.loads(call("bench", "--size", 64, "--also", "all", "--json").stdout)
+    assert set(report["engines"]) == {"gpu", "numpy", "bgolly", "copy"}
+    assert len(report["figures"]) > 30 and min(report["figures"].values()) > 0
+
+
+def test_the_benchmark_refuses_a_wrong_board(monkeypatch):
+    monkeypatch.setattr(timing, "step", lambda cells, rule, generations: cells)
+    assert "differs from the reference" in call("bench", "--size", 64).stderr
 
 
 @linux_only

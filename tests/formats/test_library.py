@@ -32,6 +32,13 @@ def claiming(form):
     return patterns(lambda entry: claim(entry.pattern, form) is not None and entry.kind != "guns")
 
 
+def long_after(pattern, generations):
+    """Run on the GPU, on a torus whose seam nothing reaches."""
+    with gol.World.from_pattern(pattern, (generations + 256,) * 2) as world:
+        world.step(generations)
+        return world.to_pattern()
+
+
 def test_every_file_is_in_the_library_with_a_name_and_a_claim():
     assert {path.stem for path in (ROOT / "patterns").rglob("*.rle")} == set(library.entries())
     assert len(library.entries()) >= 120
@@ -65,7 +72,7 @@ def test_guns_add_a_glider_each_period(pattern):
 
 @claiming("lifespan")
 def test_lifespans(pattern):
-    just_before = replace(pattern, position=(0, 0)).evolve(claim(pattern, "lifespan")[0] - 1)
+    just_before = long_after(pattern, claim(pattern, "lifespan")[0] - 1)
     cells = [set(map(tuple, p.coordinates() + p.position)) for p in map(just_before.evolve, range(9))]
     # Gliders fly on, but they too have as many cells, and change as many, every second generation.
     marks = [(len(now), len(now ^ later)) for now, later in zip(cells, cells[2:], strict=False)]
@@ -76,10 +83,12 @@ def test_lifespans(pattern):
 @claiming("growth")
 def test_steady_growth(pattern):
     gain, period = claim(pattern, "growth")
-    first = pattern.evolve(6000 if gain > 30 else 400)
-    second = first.evolve(period)
+    first = long_after(pattern, 6000 if gain > 30 else 400)
+    second = long_after(pattern, first.generation + period)
     assert (
-        second.population - first.population == second.evolve(period).population - second.population == gain
+        second.population - first.population
+        == long_after(pattern, second.generation + period).population - second.population
+        == gain
     )
 
 

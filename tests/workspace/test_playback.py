@@ -6,6 +6,8 @@ import gol_gpu as gol
 from gol_gpu.workspace import edits, playback
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import TOP_SPEED
+from gol_gpu.workspace.start import Start
+from gol_gpu.world import gpu_engine
 from tests.support import same
 
 SPEEDS = [1, 37, 5000, TOP_SPEED]
@@ -131,3 +133,30 @@ def test_rewinding_past_a_change_of_rule_says_so(new_workspace):
     workspace.playback.step(-1)
     workspace.update(0, 1)
     assert "40×30, with rule B3/S23" in workspace.message.text
+
+
+def test_reaching_the_seam_is_told_once_in_the_run_that_it_concerns(new_workspace):
+    workspace = new_workspace(start=Start.of(gol.load("glider"), (20, 20)))
+
+    def told(generations):
+        workspace.message = None
+        workspace.update(0, 1)
+        workspace.playback.step(generations)
+        workspace.update(0, 1)
+        return bool(workspace.message)
+
+    workspace.randomize()
+    assert not told(50)
+    workspace.undo()
+    assert [told(20), told(20), told(-40), told(200)] == [False, True, False, False]
+
+
+def test_a_board_that_takes_frames_to_count_waits_for_that(new_workspace, monkeypatch):
+    workspace = new_workspace(start=Start((1024, 1024), density=0.3), speed=1000)
+    monkeypatch.setattr(gpu_engine(workspace.world)._tally, "_tiles_a_draw", 16)
+    workspace.playback.step(1)
+    workspace.playback.update(0, 0)
+    assert workspace.restless
+    while workspace.restless:
+        workspace.playback.update(0, 0)
+    assert workspace.playback.population == workspace.world.read().sum()
