@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from gol_gpu.detect.census import count, survey_board
 from gol_gpu.detect.survey import Structure
+from gol_gpu.engine.allocation import what_fits
 from gol_gpu.engine.base import Engine
 from gol_gpu.engine.gpu import GpuEngine
 from gol_gpu.engine.packing import pieces_of_texels, texels_under
@@ -35,11 +36,11 @@ SETTLING_SPAN = 1200
 
 
 def _new_engine(kind: str, width: int, height: int) -> Engine:
-    width, height = board_size(width, height)
     if kind == "gpu":
+        width, height = board_size(width, height, lambda: what_fits(current_gpu()))
         return GpuEngine(current_gpu(), width, height)
     if kind == "numpy":
-        return ReferenceEngine(width, height)
+        return ReferenceEngine(*board_size(width, height))
     raise BoardError(f"engine must be 'gpu' or 'numpy', not {kind!r}")
 
 
@@ -243,7 +244,7 @@ def size_for(pattern: Pattern, size: tuple[int, int] | None = None) -> tuple[int
 
     if size is None:
         return pattern.torus or (roomy(pattern.width), roomy(pattern.height))
-    width, height = board_size(*size)
+    width, height = whole(size[0], "a board's width", 1), whole(size[1], "a board's height", 1)
     if pattern.width > width or pattern.height > height:
         raise BoardError(
             f"the pattern is {pattern.width}x{pattern.height} and does not fit a {width}x{height} board; "

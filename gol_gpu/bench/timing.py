@@ -73,15 +73,21 @@ class YoungSoup(AbstractContextManager["YoungSoup"]):
         self._generations = DENSE_LENGTH
 
     def rate(self) -> float:
-        """Return generations a second, and check the end of the run against the reference."""
+        """Return generations a second."""
         world = self.world
         while True:
             world.randomize(DENSITY, SEED)
+            self._check()
             taken = seconds(lambda: world.step(self._generations))
             if taken >= ROUND_SECONDS / 2 or self._generations >= _YOUNG:
                 break
             self._generations *= 2
-        # One more pass, on a part across the seam. The reference spoils a margin that is not the whole board.
+        self._check()
+        return self._generations / taken
+
+    def _check(self) -> None:
+        """Compare one pass with the reference on a part across the seam, less the margin that it spoils."""
+        world = self.world
         width, height = min(world.width, _CHECKED_SIDE), min(world.height, _CHECKED_SIDE)
         part = -width // 2, -height // 2, width, height
         expected = step(world.read(*part), world.rule, DENSE_LENGTH)
@@ -91,7 +97,6 @@ class YoungSoup(AbstractContextManager["YoungSoup"]):
             for n, whole in ((height, world.height), (width, world.width))
         )
         agree(np.array_equal(world.read(*part)[inner], expected[inner]), "the reference")
-        return self._generations / taken
 
     def __exit__(self, *exception: object) -> None:
         self.world.close()

@@ -12,7 +12,7 @@ from gol_gpu.engine.soup import Soup, fresh_seed
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.reading import load, read_stream
 from gol_gpu.life.errors import PatternError
-from gol_gpu.life.limits import DEFAULT_SIDE, board_size
+from gol_gpu.life.limits import DEFAULT_SIDE
 from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import LIFE, Rule
 from gol_gpu.workspace.autosave import autosave_folder, newest_autosave
@@ -87,7 +87,6 @@ def board_options(command: Command) -> Command:
                 raise click.UsageError("--resume takes the place of SOURCE and --random")
             source = str(newest_autosave(autosave_folder()))
         chosen = None if rule is None else Rule.parse(rule)
-        size = size and board_size(*size)
         if source is not None:
             pattern = _standard_input() if source == "-" else load(source)
             start = Start.of(pattern, size, chosen)

@@ -33,16 +33,16 @@ def _pair(gpu: Gpu, width: int, height: int) -> tuple[Target, Target] | None:
         return None
 
 
-def _largest_square(gpu: Gpu, below_cells: int = MAX_CELLS + 1) -> int:
-    """Return the side of about the largest square board that can be made now, found by trying."""
+def what_fits(gpu: Gpu, below_cells: int = MAX_CELLS + 1) -> str:
+    """Return words on about the largest square board that can be made now, which is found by trying."""
     side = min(math.isqrt(below_cells - 1), gpu.max_side * BLOCK_HEIGHT) // _STEP * _STEP
     while side:
         if pair := _pair(gpu, side, side):
             for target in pair:
                 target.release()
-            break
-        side = side * 7 // 8 // _STEP * _STEP
-    return side
+            return f" (the largest square that fits here is about {side}x{side})"
+        side = side * 15 // 16 // _STEP * _STEP
+    return ""
 
 
 def board_textures(gpu: Gpu, width: int, height: int) -> tuple[Target, Target]:
@@ -50,12 +50,9 @@ def board_textures(gpu: Gpu, width: int, height: int) -> tuple[Target, Target]:
         return pair
     widest, tallest = gpu.max_side * BLOCK_WIDTH, gpu.max_side * BLOCK_HEIGHT
     if width > widest or height > tallest:
-        cause, side = (
-            f"is too large for {gpu.name}, whose textures hold at most {widest}x{tallest} cells",
-            _largest_square(gpu),
-        )
+        cause = f"is too large for {gpu.name}, whose textures hold at most {widest}x{tallest} cells"
+        advice = what_fits(gpu)
     else:
         cause = f"needs {width * height >> 22:,} MiB, more than {gpu.name} can give"
-        side = _largest_square(gpu, width * height)
-    largest = f" (the largest square that fits is about {side}x{side})" if side else ""
-    raise GraphicsError(f"a {width}x{height} board {cause}; choose a smaller size{largest}")
+        advice = what_fits(gpu, width * height)
+    raise GraphicsError(f"a {width}x{height} board {cause}; choose a smaller size{advice}")

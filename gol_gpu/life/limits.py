@@ -1,7 +1,6 @@
 """How large a board may be, whatever the device."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gol_gpu.life.cells import Piece
 from gol_gpu.life.errors import BoardError, TooLargeError, whole
@@ -39,10 +38,11 @@ class Extent:
             yield piece
 
 
-def board_size(width: int, height: int) -> tuple[int, int]:
+def board_size(width: int, height: int, advice: Callable[[], str] = str) -> tuple[int, int]:
     """Return the size as ints, or refuse it."""
     width, height = whole(width, "a board's width", 1), whole(height, "a board's height", 1)
     if not fits_a_board(width, height):
-        side = math.isqrt(MAX_CELLS)
-        raise BoardError(f"a {width}x{height} board is too large: {SIZE_LIMIT}, such as {side}x{side}")
+        raise BoardError(
+            f"a {width}x{height} board is too large: {SIZE_LIMIT}; choose a smaller size{advice()}"
+        )
     return width, height

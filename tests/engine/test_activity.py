@@ -111,3 +111,28 @@ def test_a_gun_on_a_vast_board_keeps_few_tiles_awake():
             assert 0 < gpu_engine(world).activity.awake_count < 60
         assert world.population == gol.load("gosper-glider-gun").evolve(1200).population
         assert sum(rect.width * rect.height for rect in gpu_engine(world).occupied()) < 1024**2
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [("rule", "B03/S23"), ("step", 1)],
+        [("rule", "B03/S23"), ("step", 60), ("step", 3), ("rule", "B3/S23"), ("step", 60)],
+        [("step", 1), ("step", 6), ("step", 1), ("step", 8), ("step", 3)],
+        [("step", 6), ("erase", 290, 190), ("step", 60), ("clear",), ("step", 6)],
+    ],
+)
+def test_what_sleeps_is_woken(moves):
+    with gol.World(1024, 512) as world:
+        follow(world, [("stamp", "pulsar", 0, 300, 200), ("step", 120), *moves])
+
+
+def test_a_pass_that_is_broken_off_is_not_taken_for_quiet(monkeypatch):
+    """Half a pass of six leaves a blinker the same in both textures, though a pass of one moves it."""
+    monkeypatch.setattr(activity, "_CROWDED", 0.99)
+    for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
+        monkeypatch.setattr(gpu_module, name, 64)
+    for draws in range(1, 30):
+        with gol.World(384, 192) as world:
+            moves = [("stamp", "blinker", 0, 50, 30), ("step", 1), ("break off", draws, 6), ("step", 1)]
+            follow(world, [*moves, ("step", 1), ("step", 1), ("step", 1), ("step", 1), ("step", 1)])

@@ -130,7 +130,8 @@ def test_edits_and_reads_move_only_the_texels_touched(monkeypatch):
 def test_a_board_past_the_texture_limit_names_the_limit(monkeypatch):
     monkeypatch.setattr(current_gpu(), "max_side", 1024)
     with pytest.raises(
-        gol.GraphicsError, match="at most 16384x8192 cells; .*the largest square that fits is about 8192x8192"
+        gol.GraphicsError,
+        match=r"at most 16384x8192 cells; .*the largest square that fits here is about 8192x8192",
     ):
         gol.World(100, 8193)
 
