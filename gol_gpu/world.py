@@ -27,6 +27,7 @@ from gol_gpu.life.cells import Cells, Grid, Piece, Rect, as_grid, pieces_of_grid
 from gol_gpu.life.errors import BoardError, whole
 from gol_gpu.life.limits import DEFAULT_SIDE, MAX_SIDE, board_size
 from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.portrait import portrait
 from gol_gpu.life.rule import Rule
 
 _UNTITLED = Pattern(Cells())
@@ -171,9 +172,7 @@ class World:
 
     def to_pattern(self) -> Pattern:
         """Return the board as a pattern, from which `from_pattern` makes the same world again."""
-        engine = self._engine
-        parts = map(texels_under, engine.occupied())
-        return pattern_maker(self)((part, engine.read_packed(part)) for part in parts)
+        return pattern_maker(self)(self._texels())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the board as .rle, .pbm, .mc or .cells, or their .gz. A failure spoils no older file."""
@@ -209,6 +208,14 @@ class World:
 
     def __repr__(self) -> str:
         return f"<World {self.width}x{self.height}, {self._rule}, generation {self.generation}, {self._kind}>"
+
+    def _repr_png_(self) -> bytes | None:
+        pieces = (piece for part in self._texels() for piece in pieces_of_texels(*part))
+        return None if self._closed else portrait(pieces, self.width, self.height)
+
+    def _texels(self) -> Iterator[tuple[Rect, bytes]]:
+        for part in map(texels_under, self._engine.occupied()):
+            yield part, self._engine.read_packed(part)
 
     def _start(self, soup: Soup) -> None:
         self._engine.fill(soup)

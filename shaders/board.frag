@@ -3,6 +3,8 @@
 // NEAR: a cell is a pixel or larger, and the fine map has a texel for each.
 // Otherwise two maps are filtered and blended, so that no level of detail ever pops in.
 //
+// MARKS: only the live cells, to be blended over another board.
+//
 // Positions arrive relative to a map's first square, so they stay small anywhere on a huge board.
 // Out: the pixel's colour. This is where y is flipped: the board's y grows downward.
 
@@ -67,6 +69,13 @@ void main() {
     float cover = 1.0;
 #endif
 
+    vec2 period = size * scale;
+    cover *= mix(echo, 1.0, float(all(lessThanEqual(abs(pixel - homePixel), period / 2.0))));
+#if MARKS
+    result = vec4(hotColour, 0.8 * cover * sqrt(shades.r));
+    return;
+#endif
+
     vec3 live = mix(hazeColour, cellColour, shades.r * shades.r);
     vec3 colour = background;
 #if HEAT
@@ -83,9 +92,7 @@ void main() {
 #endif
     colour = mix(colour, live, shades.r);
 
-    vec2 period = size * scale;
-    float home = float(all(lessThanEqual(abs(pixel - homePixel), period / 2.0)));
-    colour = mix(background, colour, cover * mix(echo, 1.0, home));
+    colour = mix(background, colour, cover);
     vec2 fromSeam = pixel - seamPixel;
     result = vec4(mix(colour, seamColour, seamInk * line(fromSeam - period * round(fromSeam / period))), 1.0);
 }

@@ -1,5 +1,6 @@
 """One suite for both engines."""
 
+import io
 import json
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import gol_gpu as gol
 from tests.support import DATA, board, live, same, soup
@@ -178,3 +180,33 @@ def test_the_board_grows_to_hold_a_pattern():
 def test_importing_opens_no_context():
     check = "import sys, gol_gpu; sys.exit(gol_gpu.gl._current is not None or 'glfw' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_a_world_and_a_pattern_show_themselves_in_a_notebook(new_world):
+    def picture(thing):
+        return np.asarray(Image.open(io.BytesIO(thing._repr_png_())).convert("L")) > 50
+
+    glider = gol.load("glider")
+    same(picture(glider)[8::16, 8::16], np.pad(glider.to_array(), 1) == 1)
+    with new_world(4096, 1024) as world:
+        world.stamp(glider, 4000, 800)
+        assert np.argwhere(picture(world)).tolist() == [[100, 500]]
+    assert world._repr_png_() is None
+    assert not picture(gol.Pattern.from_array([[0]])).any()
+
+
+def test_a_copy_goes_its_own_way(new_world):
+    world = new_world(50, 40, "B36/S23")
+    world.write(soup(50, 40))
+    world.step(3)
+    with world.copy() as twin:
+        twin.step(4)
+        same(twin.read(), gol.step(world.read(), "B36/S23", 4))
+        assert (world.generation, twin.generation) == (3, 7)
+
+
+@pytest.mark.parametrize(("name", "settled"), [("pulsar", True), ("glider", True), ("r-pentomino", False)])
+def test_settling(new_world, name, settled):
+    with new_world(60) as world:
+        world.stamp(gol.load(name))
+        assert (world.is_settled(), world.generation) == (settled, 0)

@@ -19,34 +19,35 @@ def _most_bytes(gpu: Gpu) -> float:
     return math.inf
 
 
-def _pair(gpu: Gpu, width: int, height: int) -> tuple[Target, Target] | None:
-    texels = texels_under(Rect(0, 0, width, height))[2:]
+def _textures(gpu: Gpu, width: int, height: int, count: int = 2) -> list[Target]:
+    """Return so many textures of a board, or none."""
+    texels, made = texels_under(Rect(0, 0, width, height))[2:], list[Target]()
     if 2 * texels[0] * texels[1] * TEXEL_BYTES > _most_bytes(gpu):
-        return None
-    first = None
+        return []
     try:
-        first = Target(gpu, texels, "u4")
-        return first, Target(gpu, texels, "u4")
+        while len(made) < count:
+            made.append(Target(gpu, texels, "u4"))
     except GraphicsError:
-        if first:
-            first.release()
-        return None
+        while made:
+            made.pop().release()
+    return made
 
 
 def what_fits(gpu: Gpu, below_cells: int = MAX_CELLS + 1) -> str:
     """Return words on about the largest square board that can be made now, which is found by trying."""
     side = min(math.isqrt(below_cells - 1), gpu.max_side * BLOCK_HEIGHT) // _STEP * _STEP
     while side:
-        if pair := _pair(gpu, side, side):
-            for target in pair:
+        # A software renderer is slow to make a texture, and its memory has been allowed for.
+        if made := _textures(gpu, side, side, 1 if gpu.software else 2):
+            for target in made:
                 target.release()
             return f" (the largest square that fits here is about {side}x{side})"
         side = side * 15 // 16 // _STEP * _STEP
     return ""
 
 
-def board_textures(gpu: Gpu, width: int, height: int) -> tuple[Target, Target]:
-    if pair := _pair(gpu, width, height):
+def board_textures(gpu: Gpu, width: int, height: int) -> list[Target]:
+    if pair := _textures(gpu, width, height):
         return pair
     widest, tallest = gpu.max_side * BLOCK_WIDTH, gpu.max_side * BLOCK_HEIGHT
     if width > widest or height > tallest:

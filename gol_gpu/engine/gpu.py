@@ -201,15 +201,25 @@ class GpuEngine(Engine):
             self._sow(soup, self._back, self._board_draws)
             self.front, self._back = self._back, self.front
             return
-        used = self._maybe_occupied() | self.activity.unsettled
-        self._edit(used)
-        draws = self._board_draws if used.all() else self._list_draws(np.flatnonzero(used))
+        draws = self._editing_draws(self._maybe_occupied() | self.activity.unsettled)
         self._sow(soup, self._back, draws)
         self.front, self._back = self._back, self.front
         self._sow(soup, self._back, draws)
         self.activity.clear()
         self._tally.populations[...] = self._tally.hashes[...] = 0
         self._counted = self._hashed = self.revision
+
+    def show_differences(self, one: "GpuEngine", other: "GpuEngine") -> None:
+        """Bring alive just the cells in which two boards of this size differ."""
+        tiles = one._maybe_occupied() | other._maybe_occupied() | self._maybe_occupied()
+        for draw in self._editing_draws(tiles):
+            self._draw(
+                "differ.frag", {}, self.front, draw, board=one.front.texture, other=other.front.texture
+            )
+
+    def _editing_draws(self, tiles: Mask) -> list[Draw]:
+        self._edit(tiles)
+        return self._board_draws if tiles.all() else self._list_draws(np.flatnonzero(tiles))
 
     def _sow(self, soup: Soup, into: Target, draws: list[Draw]) -> None:
         for draw in draws:

@@ -71,11 +71,12 @@ def film(world: World, rect: Rect, shot: Shot, travel: Travel) -> Generator[Prog
         for frame in range(-run_in, total):
             progress, surveys = Progress(max(0, frame), total), []
             yield from reach(first + (frame + run_in) * shot.step, progress)
-            engine = gpu_engine(world)
             if core and frame >= 0:
                 seconds = _SURVEY_SECONDS if frame else _FIRST_SURVEY_SECONDS
-                survey = thread.submit(survey_of, excerpt_of(engine, world.rule, core), seconds)
+                survey = thread.submit(survey_of, excerpt_of(gpu_engine(world), world.rule, core), seconds)
                 surveys.append((yield from _result(survey, progress)))
+            # Only now, since a window may resize its board between turns.
+            engine = gpu_engine(world)
             renderer.draw(target.framebuffer, engine, camera, look, surveys)
             engine.wait()
             if frame >= 0:

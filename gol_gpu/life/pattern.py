@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from gol_gpu.life.cells import Cells, Grid, Integers, as_grid, pieces_of_grid
 from gol_gpu.life.errors import PatternError, whole
+from gol_gpu.life.portrait import portrait
 from gol_gpu.life.rule import LIFE, Rule
 from gol_gpu.life.stepping import step_plane
 
@@ -84,6 +85,9 @@ class Pattern:
 
     def _outline(self) -> tuple[object, ...]:
         return self.rule, self.width, self.height, self.population, self._holes
+
+    def _repr_png_(self) -> bytes:
+        return portrait(self._cells.pieces, self.width, self.height, margin=1)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

@@ -38,6 +38,8 @@ class Look:
     echo: float = 0.3
     """The strength of the copies of the torus that lie around the one in the middle."""
     seam: float = 0.3
+    marks: bool = False
+    """Draw nothing but the live cells, in a bright colour, over what is there."""
 
 
 def level_of_detail(scale: float) -> float:
@@ -89,7 +91,8 @@ class BoardRenderer:
         tint = glm.smoothstep(0, 1, (TILE - max(cells)) / _TINT_FADE_CELLS) if surveys else 0.0
         if surveys and tint:
             self._tints.update(surveys, engine.generation, fine.region, theme)
-        self._gpu.shader("board.frag", NEAR=near, HEAT=look.heat, TINT=tint > 0).draw(
+        self._gpu.ctx.enable_only(moderngl.BLEND if look.marks else moderngl.NOTHING)
+        self._gpu.shader("board.frag", NEAR=near, HEAT=look.heat, TINT=tint > 0, MARKS=look.marks).draw(
             into,
             (0, 0, *camera.screen),
             **fine.view("fine", corner),
@@ -118,6 +121,7 @@ class BoardRenderer:
             trailColour=theme.trail,
             hotColour=theme.hot,
         )
+        self._gpu.ctx.disable(moderngl.BLEND)
 
     def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, look: Look) -> None:
         """Draw one of a window's frames, for which the overview gets only a share of the time."""

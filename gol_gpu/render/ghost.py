@@ -1,6 +1,7 @@
-"""The translucent preview of a brush."""
+"""The translucent preview of a brush, or of what it would bring."""
 
 import math
+from collections.abc import Sequence
 
 import moderngl
 import numpy as np
@@ -20,13 +21,22 @@ class Ghost:
         self._made: tuple[Cells, int, moderngl.Texture] | None = None
 
     def draw(
-        self, into: moderngl.Framebuffer, camera: Camera, cells: Cells, at: Rect, colour: Colour
+        self,
+        into: moderngl.Framebuffer,
+        camera: Camera,
+        cells: Cells,
+        at: Sequence[int],
+        colour: Colour,
+        alpha: float,
     ) -> None:
+        """Draw cells with their top left at a cell that is not wrapped."""
+        if not cells.population:
+            return
         # From afar a texel stands for several cells, so that none is lost between pixels.
         needed = max(1, 1 / camera.scale, max(cells.width, cells.height) / _MOST_TEXELS)
         side = 1 << math.ceil(math.log2(needed))
-        corner = camera.pixel_of(glm.dvec2(at.x, at.y))
-        extent = (math.ceil((length + side) * camera.scale) + 2 for length in (at.width, at.height))
+        corner = camera.pixel_of(glm.dvec2(at[0], at[1]))
+        extent = (math.ceil((length + side) * camera.scale) + 2 for length in (cells.width, cells.height))
         box = Rect(math.floor(corner.x), math.floor(corner.y), *extent).clipped(Rect(0, 0, *camera.screen))
         if box is None:
             return
@@ -38,7 +48,7 @@ class Ghost:
             screenHeight=camera.screen[1],
             corner=tuple(corner),
             side=side * camera.scale,
-            colour=colour,
+            colour=(*colour, alpha),
         )
         self._gpu.ctx.disable(moderngl.BLEND)
 

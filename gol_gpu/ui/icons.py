@@ -23,6 +23,8 @@ ICONS = {
     "stamp": "\uf5bf",
     "select": "\uf5cb",
     "move": "\uf256",
+    "butterfly": "\uf126",
+    "look_ahead": "\uf06e",
     "escape": "\uf00d",
     "turn_left": "\uf0e2",
     "turn_right": "\uf01e",

@@ -17,11 +17,12 @@ from gol_gpu.ui.sharing import Sharing
 from gol_gpu.ui.stage import Stage
 from gol_gpu.ui.style import px
 from gol_gpu.ui.thumbnails import Thumbnails
+from gol_gpu.ui.what_if import show_what_if
 from gol_gpu.ui.widgets import MARGIN, theme_of
 from gol_gpu.workspace.workspace import Workspace
 
 # The panels need this much room, and shrink on a smaller screen.
-_LEAST_ROOM = 1024, 560
+_LEAST_ROOM = 1056, 560
 # On a screen taller than this they grow, even if the system asks for no scaling.
 _TALL_SCREEN = 1300
 _MOST_UNDRAWN_FRAMES = 24
@@ -86,7 +87,7 @@ class Interface:
             imgui.end_frame()
             imgui.get_io().delta_time = 1e-4
             self._think(0, 0, pointer_trail)
-        self._stage.draw(into, self._pointer.cell)
+        self._stage.draw(into)
         imgui.render()
         into.use()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
@@ -152,6 +153,7 @@ class Interface:
             self._side_panel.show(io.display_size.x - px(MARGIN), px(MARGIN), bottom)
             left = self._minimap.show(px(MARGIN), bottom)
         self._time_bar.show()
-        show_notice(workspace, (left + width) / 2, bottom, width - left)
-        show_hover(workspace, self._pointer.cell)
+        right = show_what_if(workspace, width - px(MARGIN), bottom)
+        show_notice(workspace, (left + right) / 2, bottom, right - left)
+        show_hover(workspace, workspace.pointed)
         self._dialogs.show()

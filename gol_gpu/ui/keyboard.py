@@ -10,6 +10,8 @@ from gol_gpu.workspace.workspace import Workspace
 _KEYS = {
     "Left": [imgui.Key.left_arrow],
     "Right": [imgui.Key.right_arrow],
+    "Up": [imgui.Key.up_arrow],
+    "Down": [imgui.Key.down_arrow],
     "Esc": [imgui.Key.escape],
     "Enter": [imgui.Key.enter, imgui.Key.keypad_enter],
 }

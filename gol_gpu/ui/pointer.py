@@ -57,14 +57,16 @@ class Pointer:
                     tools.drag(*(camera.cell_at(_pixel(*at)) for at in passed), camera.cell_at(pixel))
             if not imgui.is_mouse_down(_LEFT):
                 self._using_tool = False
-                tools.release()
+                with self._workspace.reporting():
+                    tools.release()
         elif self.over_board:
             self._press(pixel)
         self._last = pixel
 
         if self.over_board and io.mouse_wheel:
             camera.zoom(_ZOOM_A_NOTCH ** max(-20, min(20, io.mouse_wheel)), pixel)
-        if self._panning_with is not None or (self.over_board and tools.tool is Tool.MOVE):
+        self._workspace.pointed = cell = self.cell
+        if self._panning_with is not None or (cell and tools.tool is Tool.MOVE):
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_all)
 
     def _pan(self, pixel: glm.dvec2, button: imgui.MouseButton_) -> None:
@@ -79,14 +81,16 @@ class Pointer:
                 workspace.spotting.follow(self._aimed_at)
 
     def _press(self, pixel: glm.dvec2) -> None:
-        workspace = self._workspace
+        workspace, cell = self._workspace, self._workspace.camera.cell_at(pixel)
         for button in filter(imgui.is_mouse_clicked, (_LEFT, _RIGHT, _MIDDLE)):
-            if button is not _LEFT or workspace.tools.tool is Tool.MOVE:
+            if button is not _LEFT or (
+                workspace.tools.tool is Tool.MOVE and not workspace.tools.can_carry(cell)
+            ):
                 self._panning_with, self._travelled = button, 0.0
                 # A spaceship has moved on by the time that the button comes up.
-                self._aimed_at = workspace.spotting.sighting_at(workspace.camera.cell_at(pixel))
+                self._aimed_at = workspace.spotting.sighting_at(cell)
             else:
                 self._using_tool = True
                 with workspace.reporting():
-                    workspace.tools.press(workspace.camera.cell_at(pixel))
+                    workspace.tools.press(cell)
             return

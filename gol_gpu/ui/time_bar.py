@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui, implot
+from imgui_bundle import ImVec2, imgui
 
-from gol_gpu.render.themes import Theme
-from gol_gpu.ui.style import FONT_SIZE, packed, px, rgba
+from gol_gpu.ui.graph import LEAST_SPAN, curve_of, show_graph
+from gol_gpu.ui.style import FONT_SIZE, packed, px
 from gol_gpu.ui.widgets import (
     MARGIN,
     key_names,
@@ -25,8 +25,6 @@ from gol_gpu.workspace.workspace import Workspace
 
 HEIGHT = 72
 _COUNTER_WIDTH, _SLIDER_WIDTH = 104, 150
-# A young run fills the graph from the left, so that its first steps are not stretched across it.
-_LEAST_SPAN = 50
 
 
 def _counter(name: str, value: str, exact: str) -> None:
@@ -76,7 +74,6 @@ class TimeBar:
         self._workspace = workspace
         self._curve = np.zeros((2, 0))
         self._gathering = Throttle(0.05)
-        self._colours: dict[Theme, int] = {}
         self._scrubbed: int | None = None
 
     def show(self) -> None:
@@ -98,40 +95,13 @@ class TimeBar:
 
     def _graph(self) -> None:
         workspace, timeline, theme = self._workspace, self._workspace.timeline, theme_of(self._workspace)
-        # Generations count from the start of the run here, since doubles cannot hold every generation.
         if self._gathering.ready or not workspace.restless:
             with self._gathering.working():
-                samples = [
-                    (generation - timeline.start, count) for generation, count in timeline.populations()
-                ]
-                self._curve = np.array(samples, np.float64).reshape(-1, 2).T.copy()
-        generations, populations = self._curve
-        span = max(timeline.end - timeline.start, _LEAST_SPAN)
-
-        implot.push_style_var(implot.StyleVar_.plot_padding, ImVec2(0, 0))
-        implot.push_style_var(implot.StyleVar_.plot_min_size, ImVec2(1, 1))
-        for part in (implot.Col_.frame_bg, implot.Col_.plot_bg, implot.Col_.plot_border):
-            implot.push_style_color(part, rgba(theme.control, 0.45 if part is implot.Col_.plot_bg else 0))
-        implot.push_colormap(self._colormap(theme))
+                self._curve = curve_of(timeline.populations(), timeline.start)
+        span = max(timeline.end - timeline.start, LEAST_SPAN)
         corner, size = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
-        if implot.begin_plot(
-            f"##{workspace.settings.theme}", size, implot.Flags_.canvas_only | implot.Flags_.no_inputs
-        ):
-            implot.setup_axes("", "", implot.AxisFlags_.no_decorations, implot.AxisFlags_.no_decorations)
-            implot.setup_axes_limits(0, span, 0, 1.45 * populations.max(initial=1), implot.Cond_.always)
-            implot.plot_shaded("area", generations, populations)
-            implot.plot_line("line", generations, populations)
-            implot.end_plot()
-        implot.pop_colormap()
-        implot.pop_style_color(3)
-        implot.pop_style_var(2)
+        show_graph(self._curve, span, size, theme, theme.accent)
         self._scrubber(corner, size, span)
-
-    def _colormap(self, theme: Theme) -> int:
-        if theme not in self._colours:
-            colours = np.array([(*theme.accent, 0.22), (*theme.accent, 1)], np.float32)
-            self._colours[theme] = implot.add_colormap(f"theme {len(self._colours)}", colours)
-        return self._colours[theme]
 
     def _scrubber(self, corner: ImVec2, size: ImVec2, span: int) -> None:
         workspace, timeline, theme = self._workspace, self._workspace.timeline, theme_of(self._workspace)

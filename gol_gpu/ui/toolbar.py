@@ -12,7 +12,7 @@ _PADDING = 6
 HEIGHT = BUTTON + 2 * _PADDING
 
 _GROUPS = (
-    ("draw", "stamp", "select", "move"),
+    ("draw", "stamp", "select", "move", "butterfly"),
     ("rewind", "step_back", "play", "step"),
     ("undo", "redo"),
     ("randomize", "clear"),
@@ -33,7 +33,10 @@ def _divider() -> None:
 
 
 def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
-    lit = {workspace.tools.tool.value, "colours" if workspace.settings.colours else ""}
+    lit = {
+        workspace.tools.tool.value,
+        *(n for n in ("colours", "look_ahead") if getattr(workspace.settings, n)),
+    }
     for group in groups:
         if group is not groups[0]:
             _divider()
@@ -56,12 +59,14 @@ def show_tool_options(workspace: Workspace, middle: float) -> None:
     tools = workspace.tools
     groups: tuple[tuple[str, ...], ...]
     if tools.brush:
-        caption, groups = printable(tools.brush.name, 40), (_TURNS, ("paste", "escape"))
+        caption, groups = printable(tools.brush.name, 40), (_TURNS, ("look_ahead",), ("paste", "escape"))
     elif tools.selection:
         caption = f"{tools.selection.width:,} × {tools.selection.height:,}"
         groups = ("cut", "copy", "paste", "delete", "fill"), _TURNS, ("select_all", "escape")
     elif followed := workspace.spotting.followed:
         caption, groups = f"Following: {name_of(followed.orbits[followed.orbit[0]].species)}", (("escape",),)
+    elif tools.tool is Tool.BUTTERFLY and not workspace.butterfly:
+        caption, groups = "Click a cell to flip it in a fork of the board", (("escape",),)
     elif tools.tool is Tool.SELECT:
         caption, groups = "Drag to select", (("select_all", "paste"),)
     else:

@@ -81,6 +81,16 @@ def _turn(label: str, keys: tuple[str, ...], turn: Turn) -> Action:
     return Action(f"turn_{turn.name.lower()}", label, keys, lambda w: w.tools.turn(turn), possible)
 
 
+def _nudge(name: str, x: int, y: int) -> Action:
+    label, keys = f"Move the selection {name}", (f"Ctrl+{name.title()}",)
+    return Action(f"nudge_{name}", label, keys, lambda w: w.tools.shift(x, y), _has_selection, "repeats")
+
+
+def _look_ahead(w: Workspace) -> None:
+    w.settings.look_ahead = not (w.settings.look_ahead and w.tools.brush)
+    w.tools.choose(Tool.STAMP)
+
+
 def _has_past(w: Workspace) -> bool:
     return w.playback.goal > w.timeline.start
 
@@ -122,7 +132,9 @@ GROUPS = {
         Action("draw", "Draw", ("1",), _use(Tool.DRAW)),
         Action("stamp", "Stamp", ("2",), _use(Tool.STAMP)),
         Action("select", "Select", ("3",), _use(Tool.SELECT)),
-        Action("move", "Move the view", ("4",), _use(Tool.MOVE)),
+        Action("move", "Move the view or the selection", ("4",), _use(Tool.MOVE)),
+        Action("butterfly", "Butterfly: flip a cell in a fork", ("B",), _use(Tool.BUTTERFLY)),
+        Action("look_ahead", "Look ahead from the brush", ("G",), _look_ahead),
         Action("escape", "Cancel, or leave fullscreen", ("Esc",), Workspace.escape),
     ],
     "Brush and selection": [
@@ -130,6 +142,10 @@ GROUPS = {
         _turn("Rotate right", ("E", ">"), Turn.RIGHT),
         _turn("Flip left to right", ("X",), Turn.FLIP_X),
         _turn("Flip top to bottom", ("Y",), Turn.FLIP_Y),
+        _nudge("left", -1, 0),
+        _nudge("right", 1, 0),
+        _nudge("up", 0, -1),
+        _nudge("down", 0, 1),
         Action("select_all", "Select all", ("Ctrl+A",), lambda w: w.tools.select_all()),
         Action("cut", "Cut", ("Ctrl+X",), Workspace.cut, _has_selection),
         Action("copy", "Copy as RLE", ("Ctrl+C",), Workspace.copy, _has_selection),
@@ -172,6 +188,7 @@ ACTIONS = {action.name: action for group in GROUPS.values() for action in group}
 
 MOUSE = {
     "Use the current tool": "Left button",
+    "Move the selection": "Drag with Move",
     "Pan": "Right or middle drag",
     "Zoom about the pointer": "Wheel",
     "Follow a spaceship": "Right click",

@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 TOP_SPEED = 1_000_000
 """Generations a second. This speed stands for as fast as the GPU goes."""
 MAX_LIMIT = 10**18
+MAX_LOOK_AHEAD = 1200
 _MAX_BYTES = 1 << 16
 
 
@@ -33,6 +34,8 @@ class Settings:
     limit: int = 1000
     pause_on_repeat: bool = False
     hint_seen: bool = False
+    look_ahead: bool = False
+    look_ahead_generations: int = 200
 
 
 def _number(least: int, most: int, *types: type) -> Callable[[Any], bool]:
@@ -44,6 +47,7 @@ _VALID: dict[str, Callable[[Any], bool]] = {
     "speed": _number(1, TOP_SPEED, int, float),
     "density": _number(1, 100, int),
     "limit": _number(0, MAX_LIMIT, int),
+    "look_ahead_generations": _number(1, MAX_LOOK_AHEAD, int),
 }
 
 

@@ -23,6 +23,7 @@ Cell = tuple[int, int]
 
 # Some 10 MB of RLE, which clipboards still take.
 MAX_COPIED_CELLS = 5_000_000
+_MOST_CARRIED_CELLS = 4096**2
 
 
 class Tool(Enum):
@@ -30,6 +31,7 @@ class Tool(Enum):
     STAMP = "stamp"
     SELECT = "select"
     MOVE = "move"
+    BUTTERFLY = "butterfly"
 
 
 class Turn(Enum):
@@ -61,8 +63,11 @@ class Tools:
         world: World,
         record: Callable[[edits.Edit, edits.Edit | None], None],
         stamped: Callable[[Cells, int, int], None],
+        fork: Callable[[Cell], None],
     ) -> None:
-        self._world, self._record, self._stamped = world, record, stamped
+        self._world, self._record, self._stamped, self._fork = world, record, stamped, fork
+        self.carried: tuple[Cells, int, int] | None = None
+        """While the selection is being dragged: its cells, and how far."""
         self.tool = Tool.DRAW
         self.selection: Rect | None = None
         self._brush = self._library_brush("glider")
@@ -75,8 +80,8 @@ class Tools:
         return self._brush if self.tool is Tool.STAMP else None
 
     def choose(self, tool: Tool) -> None:
-        self.tool, self._pressed = tool, None
-        if tool in (Tool.DRAW, Tool.STAMP):
+        self.tool, self._pressed, self.carried = tool, None, None
+        if tool not in (Tool.SELECT, Tool.MOVE):
             self.selection = None
 
     def pick(self, key: str) -> None:
@@ -101,8 +106,22 @@ class Tools:
             self._check_fits(rect.width, rect.height)
             self._record(edits.draw("stamp", self._brush.cells, rect.x, rect.y), None)
             self._stamped(self._brush.cells, rect.x, rect.y)
+        elif self.tool is Tool.BUTTERFLY:
+            self._fork(cell)
         elif self.tool is Tool.SELECT:
             self.selection = None
+        elif self.selection and self.can_carry(cell):
+            self.carried = cells_within(self._world, self.selection), 0, 0
+
+    def can_carry(self, cell: Cell) -> bool:
+        """Return whether a drag from this cell would move the selection."""
+        rect, world = self.selection, self._world
+        if self.tool is not Tool.MOVE or not rect or rect[2:] == (world.width, world.height):
+            return False
+        inside = (cell[0] - rect.x) % world.width < rect.width and (
+            cell[1] - rect.y
+        ) % world.height < rect.height
+        return inside and rect.width * rect.height <= _MOST_CARRIED_CELLS
 
     def drag(self, *path: Cell) -> None:
         """Move the pressed pointer through these cells."""
@@ -112,6 +131,9 @@ class Tools:
         if self.tool is Tool.DRAW:
             self._draw_through([self._pressed, *path])
             self._pressed = cell
+        elif self.carried:
+            self._moved = True
+            self.carried = self.carried[0], cell[0] - self._pressed[0], cell[1] - self._pressed[1]
         elif self.tool is Tool.SELECT:
             self._moved = True
             (x, width), (y, height) = map(
@@ -120,7 +142,25 @@ class Tools:
             self.selection = Rect(x, y, width, height)
 
     def release(self) -> None:
-        self._pressed = None
+        """Let go of the button, and put down what was carried."""
+        carried, self.carried, self._pressed = self.carried, None, None
+        if carried and carried[1:] != (0, 0):
+            self.shift(*carried[1:], carried[0])
+
+    def cancel(self) -> None:
+        self._pressed = self.carried = None
+
+    def shift(self, dx: int, dy: int, cells: Cells | None = None) -> None:
+        """Move the selection with its cells."""
+        if old := self.selection:
+            cells, new = cells or cells_within(self._world, old), old._replace(x=old.x + dx, y=old.y + dy)
+            self._replace("move", old, new, cells, *cells.origin)
+
+    def _replace(self, label: str, old: Rect, new: Rect, cells: Cells, x: int, y: int) -> None:
+        """Clear the old selection, and add cells at x, y within the new one."""
+        drawing = edits.draw(label, cells, new.x + x, new.y + y)
+        self._record(edits.together(label, edits.fill(label, old), drawing), None)
+        self.selection = new
 
     def select_all(self) -> None:
         self.choose(Tool.SELECT)
@@ -141,11 +181,9 @@ class Tools:
             cells = cells_within(self._world, old)
             dx, dy = cells.origin[::-1] if transpose else cells.origin
             cells = cells.turned(*turn.value)
-            x = new.x + (width - dx - cells.width if flip_x else dx)
-            y = new.y + (height - dy - cells.height if flip_y else dy)
-            label = "rotation" if transpose else "flip"
-            self._record(edits.together(label, edits.fill(label, old), edits.draw(label, cells, x, y)), None)
-            self.selection = new
+            x = width - dx - cells.width if flip_x else dx
+            y = height - dy - cells.height if flip_y else dy
+            self._replace("rotation" if transpose else "flip", old, new, cells, x, y)
 
     def delete(self, label: str = "deletion") -> None:
         if self.selection:

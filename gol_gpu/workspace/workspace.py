@@ -1,11 +1,13 @@
 """`Workspace`: a board and all that a person is doing with it. Views read it each frame."""
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from pyglm import glm
@@ -21,7 +23,9 @@ from gol_gpu.life.rule import Rule
 from gol_gpu.workspace import edits
 from gol_gpu.workspace.autosave import Autosave
 from gol_gpu.workspace.bounds import live_bounds
+from gol_gpu.workspace.butterfly import Butterfly
 from gol_gpu.workspace.camera import Camera
+from gol_gpu.workspace.foresight import Foresight, Question
 from gol_gpu.workspace.lookout import Lookout
 from gol_gpu.workspace.playback import Playback
 from gol_gpu.workspace.scene import DISPLAY
@@ -30,7 +34,7 @@ from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.spotting import Spotting
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.timeline import Timeline
-from gol_gpu.workspace.tools import Tool, Tools
+from gol_gpu.workspace.tools import Cell, Tool, Tools
 from gol_gpu.world import World
 
 SIMULATION_SHARE = 0.65
@@ -84,10 +88,15 @@ class Workspace:
         self.lookout = Lookout(self.timeline, self.camera, start_worker)
         self.spotting = Spotting(self.world, self.camera, self.lookout)
         self.detector_failure: str | None = None
-        self.tools = Tools(self.world, self.edit, self.lookout.expect)
+        self.tools = Tools(self.world, self.edit, self.lookout.expect, self.fork)
+        self.foresight = Foresight(self.world, partial(start_worker, False))
+        self.butterfly: Butterfly | None = None
         self.autosave = Autosave(self.timeline, autosaves)
         self.offers_resume = start.is_scene and self.autosave.earlier is not None
         self.wants_screenshot = False
+        self.pointed: Cell | None = None
+        """The cell under the pointer, not wrapped."""
+        self._aim: Cell | None = None
         self.view_lags = False
         """Set by a view that needs the board to stay as it is for another frame."""
         self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
@@ -96,7 +105,12 @@ class Workspace:
     @property
     def restless(self) -> bool:
         """Whether the picture changes even if nobody touches anything."""
-        return self.playback.busy or self.camera.moving or self.autosave.holds_the_board or self.view_lags
+        return self.playback.busy or self.camera.moving or self._held or self.foresight.busy
+
+    @property
+    def _held(self) -> bool:
+        """Whether something needs the board to stay as it is for another frame."""
+        return self.view_lags or self.autosave.holds_the_board or bool(self.butterfly and self.butterfly.lags)
 
     def update(self, seconds: float, budget: float) -> None:
         """Let `seconds` pass, working for about `budget` seconds at most."""
@@ -105,7 +119,9 @@ class Workspace:
         self.keep_house(seconds)
         with self.reporting():
             try:
-                self.playback.update(seconds, budget, held=self.view_lags or self.autosave.holds_the_board)
+                self.playback.update(seconds, budget / 2 if self.butterfly else budget, self._held)
+                if self.butterfly:
+                    self.butterfly.update(time.perf_counter() + 2 * budget)
             except GolError:
                 self.playback.pause()
                 self.playback.halt()
@@ -114,9 +130,41 @@ class Workspace:
         self._follow_board()
         self._watch_seam()
         self.look_out()
+        self._look_ahead()
         if self.spotting.update():
             self.tell("The spaceship is gone.")
         self.camera.advance(seconds)
+
+    def _look_ahead(self) -> None:
+        brush, settings, question = self.tools.brush, self.settings, None
+        if not settings.look_ahead:
+            return self.foresight.close()
+        # The last place holds while the pointer is on a panel, such as to change how far to look.
+        self._aim = (self.pointed or self._aim) if brush else None
+        if brush and self._aim:
+            question = Question(brush.cells, brush.rect_at(self._aim), settings.look_ahead_generations)
+        try:
+            self.foresight.ask(question)
+            self.foresight.update()
+        except Exception as error:  # As with the detector, the board itself is sound.
+            settings.look_ahead = False
+            self.tell(f"Look ahead is off. {error}", is_error=True)
+
+    def fork(self, cell: Cell) -> None:
+        self._check_editable()
+        self.playback.halt()
+        self.butterfly, self.offers_resume = Butterfly(self.timeline, cell), False
+
+    def keep(self, flipped: bool) -> None:
+        """End the butterfly view with one of its two boards."""
+        if self.butterfly:
+            self.butterfly.close()
+            self.butterfly, generation = None, self.playback.goal
+            self.tools.choose(Tool.DRAW)
+            if not flipped:
+                self.timeline.undo()
+                self.playback.go_to(generation)
+            self.tell(f"Kept the board {'with' if flipped else 'without'} the flip.")
 
     def _watch_seam(self) -> None:
         if self._seam:
@@ -141,7 +189,11 @@ class Workspace:
     @property
     def coloured(self) -> list[Survey]:
         """The structures to colour."""
-        return self.lookout.surveys if self.settings.detect and self.settings.colours else []
+        return (
+            self.lookout.surveys
+            if self.settings.detect and self.settings.colours and not self.butterfly
+            else []
+        )
 
     def pan(self, pixels: glm.dvec2) -> None:
         self.spotting.let_go()
@@ -166,10 +218,18 @@ class Workspace:
         except GolError as error:
             self.tell(str(error), is_error=True)
 
+    def _check_editable(self) -> None:
+        if self.butterfly or self.playback.progress is not None:
+            self.tools.cancel()
+            raise BoardError(
+                "Keep one of the two boards first."
+                if self.butterfly
+                else f"Still on the way to generation {self.playback.goal:,}. Wait, or press Esc."
+            )
+
     def edit(self, edit: edits.Edit, continues: edits.Edit | None = None) -> None:
-        if self.playback.progress is not None and not edit.restarts:
-            self.tools.release()
-            raise BoardError(f"Still on the way to generation {self.playback.goal:,}. Wait, or press Esc.")
+        if not edit.restarts:
+            self._check_editable()
         self.playback.halt()
         self.timeline.record(edit, continues)
         self.offers_resume = False
@@ -263,9 +323,12 @@ class Workspace:
             self.dialog = None
         elif self.playback.progress is not None:
             self.playback.cancel()
-        elif self.tools.brush:
+        elif self.butterfly:
+            self.keep(flipped=False)
+        elif self.tools.brush or self.tools.tool is Tool.BUTTERFLY:
             self.tools.choose(Tool.DRAW)
         elif self.tools.selection:
+            self.tools.cancel()
             self.tools.selection = None
         elif self.spotting.followed:
             self.spotting.let_go()
@@ -306,4 +369,7 @@ class Workspace:
         if self.camera.board != self._size:
             self.camera.change_board(self._size)
             self.tools.selection = None
-            self.tools.release()
+            self.tools.cancel()
+        if self.butterfly and not self.butterfly.holds:
+            self.butterfly.close()
+            self.butterfly = None

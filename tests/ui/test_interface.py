@@ -265,7 +265,10 @@ def test_every_action_has_a_place_on_the_screen(new_screen, size, ratio):
         "heat": "Heat",
         "minimap": "Minimap on large boards",
     }
-    wanted = {"move" if name.startswith("pan_") else by_other_means.get(name, name) for name in ACTIONS}
+    by_dragging = {"pan": "move", "nudge": "move"}
+    wanted = {by_dragging.get(name.split("_")[0]) or by_other_means.get(name, name) for name in ACTIONS}
+    screen.click("stamp")
+    seen |= set(screen.places)
     assert wanted <= seen
     left, _, right, _ = screen.places["undo"]
     assert right - left >= size[1] / 45

@@ -1,9 +1,12 @@
+import threading
+
 import numpy as np
 import platformdirs
 import pytest
 from PIL import Image, ImageSequence
 
 import gol_gpu as gol
+from gol_gpu.export import filming
 from gol_gpu.life.cells import Rect
 from tests.support import same, stamp
 
@@ -83,3 +86,18 @@ def test_a_file_is_found_by_browsing(screen, tmp_path):
         screen.frames(3, seconds=0.5)
         screen.click(widget)
     assert screen.workspace.world.to_pattern() == gol.load("blinker")
+
+
+def test_a_screenshot_outlives_a_resize(screen, tmp_path, monkeypatch):
+    def slowly(excerpt, seconds):
+        resized.wait()
+        return survey_of(excerpt, seconds)
+
+    resized, survey_of = threading.Event(), filming.survey_of
+    monkeypatch.setattr(filming, "survey_of", slowly)
+    screen.workspace.settings.detect = True
+    screen.press("p")
+    screen.workspace.resize(30, 30)
+    resized.set()
+    finish(screen)
+    assert len(list((tmp_path / "Pictures").iterdir())) == 1

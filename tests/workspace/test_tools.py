@@ -170,3 +170,19 @@ def test_a_new_run_is_not_saved_over_the_old_one_unasked(workspace, tmp_path):
     assert workspace.path == tmp_path / "mine.rle"
     workspace.open("glider")
     assert workspace.path is None
+
+
+def test_a_selection_is_dragged_and_nudged_with_its_cells(new_workspace):
+    workspace = new_workspace()
+    tools, world = workspace.tools, workspace.world
+    world.stamp(gol.load("glider"), 2, 2)
+    world.stamp(gol.load("block"), 20, 20)
+    before = live(world.read())
+    select(workspace, (1, 1), (5, 5))
+    tools.choose(Tool.MOVE)
+    tools.press((3, 3))
+    tools.drag((21, 21), (-1, 4))
+    assert live(world.read()) == before
+    tools.release()
+    ACTIONS["nudge_right"].run(workspace)
+    assert live(world.read()) == {(x, y) if x > 9 else ((x - 3) % 40, y + 1) for x, y in before}

@@ -1,0 +1,175 @@
+"""The real window under seeded random actions. Too long for the test suite; run it on a Linux display:
+
+    uv run python -m tests.endurance [MINUTES] [SEED]
+
+It fails on an exception, a GL error, growing memory or GL objects, or a board unlike the reference.
+"""
+
+import ctypes
+import gc
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import gol_gpu.ui
+
+# isort: split
+import glfw
+from imgui_bundle import imgui
+
+import gol_gpu as gol
+from gol_gpu.detect.worker import stop_workers
+from gol_gpu.formats import library
+from gol_gpu.ui import app as app_module
+from gol_gpu.ui.interface import create_imgui
+from gol_gpu.ui.window import Window
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.start import Start
+
+CHECKS = 10
+KINDS = "Texture", "Framebuffer", "Renderbuffer", "Buffer", "VertexArray"
+PASTES = [
+    "",
+    "hello",
+    "x = 3, y = 3\nbo$2b",
+    "<html>",
+    "999999o!",
+    "[M2]\n4 9 0 0 0",
+    "xq4_153",
+    "OO\nOO",
+    "3o!",
+]
+RULES = ["Life", "Life", "Life", "HighLife", "Day & Night", "B03/S23", "B9/S", "Seeds"]
+SIZES = [(1, 1), (37, 23), (300, 300), (640, 400), (1100, 701), (1280, 1024)]
+NOT_AT_RANDOM = {"quit", "save", "open", "share", "resume"}
+
+
+class Monkey:
+    def __init__(self, app, window, seed):
+        self.app, self.window, self.workspace = app, window, app.workspace
+        self.random, self.io, self.actions = random.Random(seed), imgui.get_io(), 0
+
+    def frames(self, count=1):
+        for _ in range(count):
+            self.window.set_fullscreen(self.workspace.fullscreen)
+            self.window.take_events(0)
+            self.app._frame(1 / 60)
+            self.window.gpu.check()
+
+    def drag(self, button, top=0.2, bottom=0.7, left=0.2, right=0.5):
+        for step in range(4):
+            x, y = self.random.uniform(left, right), self.random.uniform(top, bottom)
+            self.io.add_mouse_pos_event(int(x * self.io.display_size.x), int(y * self.io.display_size.y))
+            if step in (0, 3):
+                self.io.add_mouse_button_event(button, step == 0)
+            self.frames()
+
+    def act(self):
+        workspace, pick = self.workspace, self.random.choice
+        moves = [
+            (10, lambda: ACTIONS[pick(sorted(set(ACTIONS) - NOT_AT_RANDOM))].run(workspace)),
+            (5, lambda: self.drag(0)),
+            (3, workspace.playback.play),
+            (2, lambda: ACTIONS[pick(["undo", "undo", "redo"])].run(workspace)),
+            (2, lambda: self.drag(0, 0.95, 0.96, 0.6, 0.95)),
+            (2, lambda: workspace.pick(pick(sorted(library.entries())))),
+            (2, workspace.escape),
+            (1, lambda: self.drag(1)),
+            (1, lambda: self.io.add_mouse_wheel_event(0, self.random.uniform(-9, 9))),
+            (1, lambda: (imgui.set_clipboard_text(pick(PASTES)), workspace.paste())),
+            (1, lambda: workspace.change_rule(pick(RULES))),
+            (1, lambda: workspace.resize(*pick(SIZES))),
+            (1, lambda: setattr(workspace.settings, "speed", pick([1, 20, 100, 500]))),
+            (
+                1,
+                lambda: setattr(
+                    self.app._interface._side_panel, "_page", pick(["Patterns", "Census", "Board", "Run"])
+                ),
+            ),
+            (
+                0.5,
+                lambda: glfw.set_window_size(self.window._handle, pick([800, 1000, 1270]), pick([480, 700])),
+            ),
+        ]
+        weights, effects = zip(*moves, strict=True)
+        with workspace.reporting():
+            self.random.choices(effects, weights)[0]()
+        self.frames(self.random.randint(1, 6))
+        self.actions += 1
+        assert not workspace.detector_failure, workspace.detector_failure
+        assert "Look ahead is off" not in (workspace.message.text if workspace.message else "")
+
+    def compare_with_the_reference(self):
+        timeline, world = self.workspace.timeline, self.workspace.world
+        reference = gol.World(1, engine="numpy")
+        while self.workspace.playback.progress is not None:
+            self.frames()
+        for segment in timeline._run[: timeline.segment.depth + 1]:
+            if segment.parent:
+                reference.step(segment.made_at - reference.generation)
+            segment.edit.apply(reference)
+        reference.step(world.generation - reference.generation)
+        assert np.array_equal(world.read(), reference.read()) and world.rule == reference.rule
+        return timeline.segment.depth
+
+    def measure_at_rest(self):
+        """Return the GL objects and the MiB in use, less the history, in the same state each time."""
+        workspace = self.workspace
+        workspace.dialog, workspace.settings.look_ahead, workspace.settings.heat = None, False, False
+        workspace.clear()
+        workspace.resize(1024, 1024)
+        workspace.change_rule("Life")
+        workspace.randomize()
+        self.frames(30)
+        gc.collect()
+        self.window.gpu.collect()
+        kinds = [
+            ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_uint)(glfw.get_proc_address(f"glIs{kind}"))
+            for kind in KINDS
+        ]
+        newest = self.window.gpu.ctx.texture((1, 1), 1), self.window.gpu.ctx.buffer(reserve=4)
+        highest = max(each.glo for each in newest) + 5000
+        for each in newest:
+            each.release()
+        objects = sum(exists(name) for exists in kinds for name in range(1, highest))
+        # These two caches fill up, to their limits.
+        objects -= (
+            len(self.app._interface._thumbnails._textures) + self.window.gpu.shader.cache_info().currsize
+        )
+        resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        return objects, (resident - workspace.timeline.nbytes) >> 20
+
+
+def main(minutes=10.0, seed=1):
+    window = Window()
+    create_imgui()
+    window.connect_imgui()
+    monkey, readings = Monkey(app_module._App(window, Start((640, 400), density=0.3)), window, seed), []
+    for check in range(1, CHECKS + 1):
+        deadline = time.monotonic() + 60 * minutes / CHECKS
+        while time.monotonic() < deadline:
+            monkey.act()
+        edits, generation = monkey.compare_with_the_reference(), monkey.workspace.world.generation
+        readings.append(monkey.measure_at_rest())
+        print(
+            f"{check}: {monkey.actions} actions; the reference agrees after {edits} edits and {generation} "
+            "generations; {} GL objects, {} MiB".format(*readings[-1]),
+            flush=True,
+        )
+    middle, later = readings[CHECKS // 2 - 1], np.array(readings[CHECKS // 2 :])
+    assert later[:, 0].max() <= max(objects for objects, _ in readings[: CHECKS // 2]) + 4, "GL objects grow"
+    assert later[-1, 1] <= 1.1 * middle[1], "memory grows"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_PICTURES_DIR"), home)
+        try:
+            main(*(kind(text) for kind, text in zip((float, int), sys.argv[1:], strict=False)))
+        finally:
+            stop_workers()

@@ -1,0 +1,121 @@
+"""The jobs of the guide, step by step as their pages give them."""
+
+import re
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import gol_gpu as gol
+from gol_gpu.workspace.workspace import Dialog
+from tests.support import ROOT, live, require, same, settle
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_a_lesson(new_screen, size):
+    screen = new_screen((160, 110), {"detect": True}, size=size)
+    workspace, world = screen.workspace, screen.workspace.world
+    screen.press("l")
+    assert "Underpopulation" in screen.texts
+    screen.press("escape")
+    screen.drag(screen.over(79, 55), screen.over(81, 55))
+    screen.press("right_arrow")
+    assert live(world.read()) == {(80, 54), (80, 55), (80, 56)}
+    screen.press("left_arrow")
+    screen.click("speed", along=0.01)
+    screen.press("space")
+    screen.frames(5, seconds=0.5)
+    assert (workspace.settings.speed, world.generation) == (1, 3)
+    screen.press("space")
+
+    screen.press("c")
+    screen.press("mod_shift", "f")
+    screen.frames(2, seconds=5)
+    screen.click("gosper-glider-gun")
+    screen.drag(screen.over(25, 10))
+    screen.click("Run", "At generation")
+    screen.fill_in("limit", "300")
+    screen.click("Census")
+    screen.type("++++")
+    screen.press("space")
+    while workspace.playback.playing:
+        screen.frames(seconds=1)
+    settle(workspace)
+    counts = {species.name: count for species, count in workspace.lookout.appeared.items()}
+    assert (world.generation, counts) == (300, {"Gosper glider gun": 1, "glider": 10})
+    screen.press("t")
+    assert np.median(screen.pixels()) > 200
+
+
+def test_a_forum_post(new_screen, tmp_path, monkeypatch):
+    require("bgolly")
+    monkeypatch.chdir(tmp_path)
+    screen = new_screen((80, 60))
+    workspace, world = screen.workspace, screen.workspace.world
+    workspace._clipboard.set(
+        re.search(r"```text(.*?)```", (ROOT / "docs/forum-post.md").read_text(), re.DOTALL)[1]
+    )
+    screen.press("c")
+    screen.press("mod_ctrl", "v")
+    screen.press("e")
+    screen.drag(screen.over(40, 30))
+    same(world.to_pattern().to_array(), gol.load("beehive").to_array().T)
+    screen.click("glider")
+    screen.drag(screen.over(28, 20))
+    first = world.read()
+
+    def run():
+        screen.press("space")
+        screen.frames(4, seconds=1)
+        screen.press("space")
+
+    run()
+    screen.press("mod_ctrl", "r")
+    same(world.read(), first)
+    screen.type("3")
+    screen.drag(screen.over(25, 17), screen.over(31, 23))
+    screen.press("mod_ctrl", "right_arrow")
+    first[17:24] = np.roll(first[17:24], 1, axis=1)
+    run()
+    same(world.read(), gol.step(first, generations=world.generation))
+
+    screen.press("mod_ctrl", "r")
+    screen.press("mod_ctrl", "a")
+    screen.press("mod_ctrl", "c")
+    (tmp_path / "answer.rle").write_text(workspace._clipboard.get())
+    subprocess.run(["bgolly", "-q", "-q", "-m", "30", "-o", "golly.rle", "answer.rle"], check=True)
+    assert gol.load("golly.rle") == gol.Pattern.from_array(gol.step(first, generations=30))
+
+    screen.press("mod_ctrl", "e")
+    screen.frames(2)
+    screen.click("Live cells")
+    screen.fill_in("Width", "90")
+    screen.click("confirm")
+    while workspace.dialog is Dialog.SHARE:
+        screen.frames()
+    with Image.open("life.gif") as film:
+        assert (film.n_frames, film.info["loop"], world.generation) == (100, 0, 0)
+
+
+def test_looking_ahead_and_forking_by_mouse(new_screen):
+    screen = new_screen((80, 60))
+    screen.click("glider")
+    screen.frames(2)
+    screen.click("look_ahead")
+    screen.move(screen.over(5, 3))
+    settle(screen.workspace)
+    screen.frames(3)
+    x, y = screen.over(55, 54)
+    red, _, blue = screen.pixels()[y, x]
+    assert "Glider" in screen.texts and red > 200 > blue and not screen.workspace.world.population
+
+    screen.drag(screen.over(5, 3))
+    screen.click("butterfly")
+    screen.drag(screen.over(40, 30))
+    screen.move(screen.over(9, 9))
+    x, y = screen.over(40, 30)
+    red, _, blue = screen.pixels()[y, x]
+    assert "1 cell differs" in screen.texts and red > 200 > blue
+    screen.click("Keep flipped")
+    assert (screen.workspace.butterfly, screen.workspace.world.population) == (None, 6)

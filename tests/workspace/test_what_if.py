@@ -1,0 +1,122 @@
+"""Look ahead and the butterfly view, against the reference engine."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gol_gpu as gol
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.world import gpu_engine
+from tests.support import live, same, soup, stamp
+
+
+def look(workspace, key, cell):
+    workspace.tools.pick(key)
+    workspace.pointed = cell
+    workspace.update(0, 1)
+    while workspace.restless:
+        workspace.update(0, 1)
+    assert workspace.settings.look_ahead, workspace.message
+    return workspace.foresight
+
+
+def names(counts):
+    return {species.name: count for species, count in counts.items()}
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from([(40, 30), (701, 90), (600, 555)]),
+    st.tuples(st.integers(-50, 700), st.integers(-50, 600)),
+    st.integers(1, 60),
+    st.sampled_from(["B3/S23", "B1357/S1357", "B03/S23"]),
+)
+def test_a_forecast_is_exact_and_leaves_the_board_alone(new_workspace, size, cell, generations, rule):
+    workspace = new_workspace(*size, look_ahead=True, look_ahead_generations=generations)
+    world, cells = workspace.world, soup(*size, density=0.2)
+    world.rule = rule
+    world.write(cells)
+    revision = gpu_engine(world).revision
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gol_gpu.detect.outcome._SECONDS", 0)
+        forecast = look(workspace, "lwss", cell).forecast
+    assert gpu_engine(world).revision == revision
+
+    workspace.tools.press(cell)
+    one, other = gol.step(world.read(), rule, generations), gol.step(cells, rule, generations)
+    for found, expected in ((forecast.gained, one > other), (forecast.lost, one < other)):
+        points = (found.coordinates() + found.origin + forecast.corner) % size
+        assert set(map(tuple, points.tolist())) == live(expected)
+
+
+def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
+    workspace = new_workspace(2000, 2000, look_ahead=True)
+    stamp(workspace, "block", 1, 1)
+    stamp(workspace, "pulsar", 60, -60)
+    outcomes = []
+    for lane in range(-8, 9):
+        outcome = look(workspace, "glider", (-12 + lane, -12)).outcome
+        before = workspace.world.census()
+        workspace.tools.press((-12 + lane, -12))
+        workspace.playback.step(200)
+        if not outcome.unsettled_cells:
+            for species, count in outcome.destroyed.items():
+                before[species.apgcode] -= count
+            for species, count in outcome.made.items():
+                before[species.apgcode] = before.get(species.apgcode, 0) + count
+            assert {code: n for code, n in before.items() if n} == workspace.world.census()
+        outcomes.append((names(outcome.made), names(outcome.destroyed)))
+        workspace.undo()
+        workspace.escape()
+    assert ({"glider": 1}, {}) in outcomes and ({}, {"block": 1}) in outcomes
+    assert ({"beehive": 4}, {"block": 1}) in outcomes
+
+
+@pytest.fixture
+def forked(new_workspace):
+    workspace = new_workspace(300, 200, density=35)
+    workspace.randomize()
+    workspace.playback.step(20)
+    # An edit that lies ahead of the fork belongs to neither board.
+    stamp(workspace, "pulsar", 9, 9)
+    workspace.playback.step(-10)
+    original = workspace.world.read()
+    flipped = original.copy()
+    flipped[3, 299] ^= 1
+    ACTIONS["butterfly"].run(workspace)
+    workspace.tools.press((-1, 3))
+    return workspace, original, flipped
+
+
+def test_the_two_boards_run_and_rewind_in_step(forked):
+    workspace, original, flipped = forked
+    counts = {}
+    for age in (0, 1, 90, 37, -4, 150):
+        workspace.playback.go_to(10 + age)
+        workspace.update(0, 1)
+        expected = np.zeros_like(original)
+        if age >= 0:
+            expected = gol.step(original, generations=age) ^ gol.step(flipped, generations=age)
+            counts[10 + age] = expected.sum()
+        same(workspace.butterfly.differences.read(), expected)
+        assert workspace.butterfly.count == expected.sum()
+    assert workspace.butterfly.counts == sorted(counts.items())
+
+
+@pytest.mark.parametrize("which", [False, True])
+def test_either_board_can_be_kept(forked, which):
+    workspace, *boards = forked
+    workspace.playback.step(40)
+    with pytest.raises(gol.BoardError, match="Keep one"):
+        workspace.change_rule("HighLife")
+    workspace.keep(flipped=which)
+    assert (workspace.butterfly, workspace.world.generation) == (None, 50)
+    same(workspace.world.read(), gol.step(boards[which], generations=40))
+
+
+@pytest.mark.parametrize("action", ["undo", "clear", "escape"])
+def test_the_view_ends_with_the_flip(forked, action):
+    ACTIONS[action].run(forked[0])
+    forked[0].update(0, 1)
+    assert forked[0].butterfly is None
