@@ -53,6 +53,7 @@ class Monkey:
     def __init__(self, app, window, seed):
         self.app, self.window, self.workspace = app, window, app.workspace
         self.random, self.io, self.actions = random.Random(seed), imgui.get_io(), 0
+        self.replayed = np.zeros(2, int)
 
     def frames(self, count=1):
         for _ in range(count):
@@ -74,7 +75,7 @@ class Monkey:
         moves = [
             (10, lambda: ACTIONS[pick(sorted(set(ACTIONS) - NOT_AT_RANDOM))].run(workspace)),
             (5, lambda: self.drag(0)),
-            (3, workspace.playback.play),
+            (5, lambda: (workspace.playback.play(), self.frames(10))),
             (2, lambda: ACTIONS[pick(["undo", "undo", "redo"])].run(workspace)),
             (2, lambda: self.drag(0, 0.95, 0.96, 0.6, 0.95)),
             (2, lambda: workspace.pick(pick(sorted(library.entries())))),
@@ -84,7 +85,7 @@ class Monkey:
             (1, lambda: (imgui.set_clipboard_text(pick(PASTES)), workspace.paste())),
             (1, lambda: workspace.change_rule(pick(RULES))),
             (1, lambda: workspace.resize(*pick(SIZES))),
-            (1, lambda: setattr(workspace.settings, "speed", pick([1, 20, 100, 500]))),
+            (1, lambda: setattr(workspace.settings, "speed", pick([1, 100, 500, 2000]))),
             (
                 1,
                 lambda: setattr(
@@ -102,7 +103,9 @@ class Monkey:
         self.frames(self.random.randint(1, 6))
         self.actions += 1
         assert not workspace.detector_failure, workspace.detector_failure
-        assert "Look ahead is off" not in (workspace.message.text if workspace.message else "")
+        assert "Look ahead is off" not in str(workspace.message), workspace.message
+        if self.actions % 25 == 0:
+            self.compare_with_the_reference()
 
     def compare_with_the_reference(self):
         timeline, world = self.workspace.timeline, self.workspace.world
@@ -115,7 +118,7 @@ class Monkey:
             segment.edit.apply(reference)
         reference.step(world.generation - reference.generation)
         assert np.array_equal(world.read(), reference.read()) and world.rule == reference.rule
-        return timeline.segment.depth
+        self.replayed += (timeline.segment.depth, world.generation)
 
     def measure_at_rest(self):
         """Return the GL objects and the MiB in use, less the history, in the same state each time."""
@@ -154,11 +157,13 @@ def main(minutes=10.0, seed=1):
         deadline = time.monotonic() + 60 * minutes / CHECKS
         while time.monotonic() < deadline:
             monkey.act()
-        edits, generation = monkey.compare_with_the_reference(), monkey.workspace.world.generation
+        monkey.compare_with_the_reference()
+        edits, generations = monkey.replayed
         readings.append(monkey.measure_at_rest())
         print(
-            f"{check}: {monkey.actions} actions; the reference agrees after {edits} edits and {generation} "
-            "generations; {} GL objects, {} MiB".format(*readings[-1]),
+            f"{check}: {monkey.actions} actions; the reference has replayed {edits} edits and "
+            f"{generations} generations alike; "
+            "{} GL objects, {} MiB".format(*readings[-1]),
             flush=True,
         )
     middle, later = readings[CHECKS // 2 - 1], np.array(readings[CHECKS // 2 :])

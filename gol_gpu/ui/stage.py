@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import moderngl
 from imgui_bundle import imgui
@@ -75,7 +76,8 @@ class Stage:
         imgui.get_background_draw_list().add_circle((x, y), radius, packed(theme.accent), thickness=px(2))
 
     def _draw_forecast(self, into: moderngl.Framebuffer, theme: Theme) -> None:
-        foresight = self._workspace.foresight
+        foresight, camera = self._workspace.foresight, self._workspace.camera
+        width, height = camera.board
         if forecast := foresight.forecast:
             # One for a place that the pointer has just left is fainter.
             strength = 1.0 if forecast.question == foresight.question else 0.6
@@ -84,8 +86,10 @@ class Stage:
                 ("lost", forecast.lost, theme.death, 0.6),
                 ("gained", forecast.gained, theme.hot, 0.85),
             ):
-                at = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
-                self._ghosts[name].draw(into, self._workspace.camera, cells, at, colour, alpha * strength)
+                x, y = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
+                # On a small torus the future may lie across the seam, in any direction.
+                for at in product((x - width, x, x + width), (y - height, y, y + height)):
+                    self._ghosts[name].draw(into, camera, cells, at, colour, alpha * strength)
 
     def _draw_tool(self, into: moderngl.Framebuffer, theme: Theme) -> None:
         camera, tools, pointed = self._workspace.camera, self._workspace.tools, self._workspace.pointed

@@ -83,8 +83,12 @@ class Foresight:
 
     def ask(self, question: Question | None) -> None:
         self.question = None
-        if question is None:
-            self.forecast = self._job = self._named = None
+        if (
+            question is None
+            or question.place.width > self._world.width
+            or question.place.height > self._world.height
+        ):
+            self.forecast = self._job = self._named = question = None
         elif max(question.place[2:]) > MAX_BRUSH_SIDE:
             raise BoardError(f"Looking ahead works for brushes of up to {MAX_BRUSH_SIDE:,} cells a side.")
         self.question = question

@@ -99,16 +99,17 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
 
 
 def test_looking_ahead_and_forking_by_mouse(new_screen):
-    screen = new_screen((80, 60))
+    screen = new_screen((80, 60), {"look_ahead_generations": 120})
     screen.click("glider")
     screen.frames(2)
     screen.click("look_ahead")
     screen.move(screen.over(5, 3))
-    settle(screen.workspace)
+    while screen.workspace.restless:
+        screen.frames()
     screen.frames(3)
-    x, y = screen.over(55, 54)
+    x, y = screen.over(35, 34)
     red, _, blue = screen.pixels()[y, x]
-    assert "Glider" in screen.texts and red > 200 > blue and not screen.workspace.world.population
+    assert screen.texts.count("Glider") == 2 and red > 200 > blue and not screen.workspace.world.population
 
     screen.drag(screen.over(5, 3))
     screen.click("butterfly")

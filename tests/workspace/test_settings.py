@@ -14,6 +14,8 @@ STORED = Settings(
     limit=300,
     pause_on_repeat=True,
     hint_seen=True,
+    look_ahead=True,
+    look_ahead_generations=64,
 )
 
 
