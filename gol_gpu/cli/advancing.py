@@ -35,17 +35,23 @@ class Course:
 
     @contextmanager
     def stopping_on_interrupt(self) -> Iterator[None]:
-        """Let Ctrl+C end the course in good order, wherever it strikes. A second one acts as usual."""
+        """Let Ctrl+C or SIGTERM end the course in good order. A second one acts as usual."""
 
         def stop(*_: object) -> None:
             self.interrupted = True
-            signal.signal(signal.SIGINT, usual)
+            restore()
 
-        usual = signal.signal(signal.SIGINT, stop)
+        def restore() -> None:
+            for number, handler in usual.items():
+                signal.signal(number, handler)
+
+        usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         try:
+            for number in usual:
+                signal.signal(number, stop)
             yield
         finally:
-            signal.signal(signal.SIGINT, usual)
+            restore()
 
     def follow(self, world: World, every: int | None = None) -> Iterator[None]:
         """Advance, and yield at the start, at each multiple of `every` generations, and at the end."""

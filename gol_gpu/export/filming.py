@@ -103,7 +103,7 @@ def _period(
         cells = cells_within(world, rect._replace(width=width, height=height))
         if not cells.population:
             raise BoardError(
-                f"there is nothing to loop: at generation {world.generation:,} no cell is in view"
+                f"there is nothing to loop: by generation {world.generation:,} all has died or flown away"
             )
         parts = [
             repr(cells.origin).encode(),

@@ -20,6 +20,8 @@ CODE = re.compile(
     r"(?:/(?P<rule>[-\w]+))?",
     re.ASCII | re.IGNORECASE,
 )
+# A line break before what can only be more of a code.
+_WRAPPED = re.compile(r"(?<=\w) *+\n *+(?=[a-z]*+\d[0-9a-z]*+ *$)", re.MULTILINE)
 _MOST_CHARACTERS = 1_000_000
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -54,14 +56,14 @@ def read(text: str) -> Pattern:
     """Return the pattern of the one apgcode in some text."""
     if len(text) > _MOST_CHARACTERS:
         raise TooLargeError(f"it is longer than the limit for an apgcode, {_MOST_CHARACTERS:,} characters")
-    match, *others = CODE.finditer(text.lower())
+    match, *others = CODE.finditer(_WRAPPED.sub("", text.lower()))
     code = quoted(match["code"])
     if any(other["code"] != match["code"] for other in others):
         raise PatternError(f"there are more apgcodes than {code}; give one at a time")
     if match["kind"] not in ("xs", "xp", "xq", "gun"):
         raise PatternError(f"apgcode {code} holds no cells (only xs, xp and xq do)")
     strips = re.sub("[wx]|y[0-9a-z]", _spelled_out, match["strips"])
-    if not match["number"] or re.search("[y_]", strips):
+    if not match["number"] or re.search("[y_]|z$", strips):
         raise PatternError(f"apgcode {code} is mistyped or cut short")
     values = np.frombuffer(strips.encode().translate(_AS_VALUES), np.uint8)
     breaks = values == _DIGITS.index("z")

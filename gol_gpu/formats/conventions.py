@@ -31,6 +31,16 @@ def lines_of(text: str) -> list[str]:
     return text.split("\n")
 
 
+def is_prose(line: str) -> bool:
+    """Return whether a line above or below a pattern is someone's words. A damaged line must not pass."""
+    line = line.strip()[:1000]
+    if not line.isprintable() or re.match(r"[.O*]{2}|\.\S|[-+−(]?\d+[ ,]+[-+−]?\d", line):
+        return False
+    if " " not in line and 2 * sum(map(line.count, ".O*")) > len(line):
+        return False
+    return bool(re.search(r"[^\W\d_oxOX]", line) or not re.search(r"[\w.*$]", line))
+
+
 def tagged(comments: list[str], tag: str) -> list[str]:
     return [line[2:].strip() for line in comments if line.startswith(f"{tag} ")]
 

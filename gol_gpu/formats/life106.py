@@ -21,7 +21,7 @@ _CHUNK = 1 << 22
 
 def recognises(code: str) -> bool:
     """Return whether text without its comments begins as a list of cells does."""
-    return bool(re.match(rf"\s*{_PAIR}", code, re.MULTILINE))
+    return bool(re.match(rf"\s*+{_PAIR}", code, re.MULTILINE))
 
 
 def _points(code: str, start: int, end: int) -> Integers:
@@ -54,6 +54,9 @@ def read(text: str) -> Pattern:
     rule, _, torus = conventions.rule_and_torus(conventions.rule_in(comments))
     # Lines of words may follow the last cell.
     last = _UP_TO_THE_LAST_NUMBER.match(code)
-    cells = Cells(union(_pieces(code, last.end() if last else 0)))
+    end = last.end() if last else 0
+    if not all(map(conventions.is_prose, conventions.lines_of(code[end:]))):
+        end = len(code)
+    cells = Cells(union(_pieces(code, end)))
     pattern = Pattern(cells, rule=rule, position=cells.origin, torus=torus)
     return conventions.from_stored(conventions.credited(pattern, comments))

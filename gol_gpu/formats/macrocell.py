@@ -97,7 +97,7 @@ def read(text: str) -> Pattern:
     generation = conventions.generation_of(next(iter(conventions.tagged(comments, "G")), "0"))
     lines = [line.strip() for line in conventions.lines_of(code)[bool(mark) :]]
     # Lines of words may follow the root.
-    while lines and not re.match(r"[\d.*$]", lines[-1]):
+    while lines and not lines[-1][:1].isdigit() and conventions.is_prose(lines[-1]):
         lines.pop()
     nodes = list(filter(None, lines))
 
@@ -112,6 +112,8 @@ def read(text: str) -> Pattern:
         index = next((index for index, line in enumerate(lines) if not _NODE.fullmatch(line)), 0)
         raise PatternError(f"line {skipped + index + 1}: {quoted(lines[index])} is not a node") from None
     _check(tree, history, refuse)
+    if tree.levels[-1] <= LEAF and not history and not text.rstrip(" ").endswith("\n"):
+        raise PatternError(f"line {text.count(chr(10)) + 1}: the file breaks off before its root")
     _fill_small_nodes(tree)
     cells, half = tree.cells(), (1 << int(tree.levels[-1])) // 2
     # Golly has the top left of the root's last child at 0, 1.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -13,12 +14,11 @@ from gol_gpu.life.pattern import Pattern
 
 _USUAL = "O*oXx"
 _ROW = re.compile(rf"^ *[.{_USUAL}]+ *$", re.MULTILINE)
-_ROW_OF_ANOTHER_LETTER = re.compile(r"^ *(?=.*\.)\.*+([A-Za-z@])(?:\.|\1)*+ *$", re.MULTILINE)
-# Words may stand above and below the rows. A damaged row must not pass for them.
-_PROSE = re.compile(r"(?![.O*]{2}|\.[^ ])(?=.*[^\W\doxOX_]|[^.*oxOX]*$)")
+_ROW_OF_ANOTHER_LETTER = re.compile(r"^ *+(?=.*\.)\.*+([A-Za-z@])(?:\.|\1)*+ *$", re.MULTILINE)
 _BLOCK = re.compile(r"#P(?: *([-+]?\d{1,18})[ ,]+([-+]?\d{1,18}))?", re.ASCII)
 # Comments are written after two spaces, so that none is taken for a field.
 _FIELD = re.compile(r" ?(name|author|rule) *:(.*)", re.IGNORECASE)
+_NAME = re.compile(r"^ *!Name:", re.MULTILINE)
 _TAGS = {"name": "N", "author": "O", "rule": "r"}
 _BAND_ROWS = 128
 
@@ -36,7 +36,7 @@ def _live_letters(opening: str) -> str:
 def _blocks(lines: list[str], live: str, skip_blanks: bool) -> list[tuple[int, int, list[bytes]]]:
     """Return x, y and the rows of each block."""
     blocks: list[tuple[int, int, list[bytes]]] = [(0, 0, [])]
-    marks, indents, words = f".{live}".encode(), list[int](), 0
+    marks, indents, words, any_words = f".{live}".encode(), list[int](), 0, False
     for number, whole_line in enumerate(lines, 1):
         line = whole_line.strip(" ")
         if line.startswith(("#", "!")):
@@ -55,11 +55,13 @@ def _blocks(lines: list[str], live: str, skip_blanks: bool) -> list[tuple[int, i
             if indents[-1] != indents[min(1, len(indents) - 1)] or indents[0] not in (0, indents[-1]):
                 raise PatternError(f"line {number}: the rows are indented unevenly; write dead cells as dots")
             blocks[-1][2].append(row)
-        elif not _PROSE.match(line[:1000]):
+        elif not conventions.is_prose(line):
             stray = quoted(line.lstrip(f".{live}")[0])
             raise PatternError(f"line {number}: {stray} is neither a dead cell (.) nor a live one (O or *)")
-        elif indents:
-            words = words or number
+        else:
+            words, any_words = words or (number if indents else 0), True
+    if any_words and not any(row.strip(b".") for _, _, rows in blocks for row in rows):
+        raise PatternError("there are words and dots here, but no live cells")
     return blocks
 
 
@@ -76,7 +78,9 @@ def _marked(lines: list[str], mark: str) -> list[str]:
 
 
 def read(text: str) -> Pattern:
-    lines = conventions.lines_of(text)
+    # As in RLE, only the first of several patterns is read.
+    second = next(islice(_NAME.finditer(text, 0, text.rfind("!") + 9), 1, None), None)
+    lines = conventions.lines_of(text[: second.start()] if second else text)
     comments, fields = _marked(lines, "#"), dict[str, str]()
     for line in _marked(lines, "!"):
         if (field := _FIELD.fullmatch(line)) and field[1].lower() not in fields:

@@ -18,11 +18,12 @@ from gol_gpu.life.pattern import Pattern
 _WRAPPING = re.compile(r"\[/?code(?:=\w*)?\]|`+(?:\w+$)?|^(?: *>)+", re.IGNORECASE | re.MULTILINE)
 _WRAPPED = re.compile(r"^(?! *[#!]).*[\[`>].*", re.MULTILINE)
 _SPACES = {"\r\n": "\n", "\r": "\n", "\t": " ", "\xa0": " ", "\u200b": "", "\ufeff": "", "\x1a": ""}
+_SCRIPT = r"(?sm:.*?^)(?! *+[#!]).*(?:golly\(\)|import golly|from g(?:olly|life) import)"
 _OTHER_CONTENT = {
     r"<(?:!doctype|html|head|body|\?xml)": "this is a web page (HTML), not a pattern; save the raw file",
     r"#MCell": "this is an MCell file, which cannot be read; save it as RLE in Golly",
     r"@RULE": "this is one of Golly's rule files, not a pattern",
-    r"(?s:.*?)(?:golly\(\)|import golly|from g(?:olly|life) import)": "this is a Golly script, not a pattern",
+    _SCRIPT: "this is a Golly script, not a pattern",
     r"\{\\rtf": "this is a word processor's document (RTF); save it as plain text",
     r"PK\x03\x04|BZh\d|.7zXZ": "this is an archive; unpack it, and open the pattern in it",
     r".PNG|GIF8[79]a|.{6}JFIF|P[2356]\n": "this is a picture; of those, only black and white PBM can be read",

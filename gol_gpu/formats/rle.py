@@ -20,6 +20,9 @@ _BARE_BODY = re.compile(r"^(?=[0-9. ]*+[bo$A])[0-9bo$.A ]*+(?:!|$)", re.MULTILIN
 # A line of digits alone might be the start of a count.
 _PROSE = re.compile(r"(?![\d ]*$)[^$=]*")
 _SURELY_BODY = re.compile(r"^(?=.*[boA])[0-9bo.A ]*+(?:!|\$[0-9bo$.A ]*+(?:!|$))", re.MULTILINE)
+_RARE_LETTER = re.compile(r"[ac-np-w]")
+# Two different rare letters together, or one on a line without a count or the end of a row.
+_WORDS = re.compile(r"([ac-np-w])[boxyz ]{0,3}(?!\1)[ac-np-w]|^(?=.*[ac-np-w])[^\d$\n]*+$", re.MULTILINE)
 _NO_PATTERN = "this is no pattern in RLE, plaintext, Life 1.05 or 1.06, macrocell or PBM, nor an apgcode"
 
 
@@ -65,6 +68,9 @@ def _find_body(code: str) -> tuple[re.Match[str] | None, int, str]:
     bare = _BARE_BODY.search(code, 0, header.start() if header else len(code))
     if header and not (bare and re.search(r"\$.*!", bare[0])):
         rule = header["rule"] or ""
+        before = code[code.rfind("\n", 0, header.start()) + 1 : header.start()]
+        if not rule and (first := re.search(r"\brule *=(.*)", before[-200:], re.IGNORECASE)):
+            return header, header.end(), first[1]
         # A paste that lost its line breaks has the body on the header's line.
         if body := re.search(r" [^ $!]*+[$!]", rule):
             return header, header.start("rule") + body.start(), rule[: body.start()]
@@ -111,12 +117,20 @@ def _cells(body: str, first_line: int, history: bool, closed: bool, box: tuple[i
         hint = "" if closed else "; is the closing '!' missing?"
         raise refuse(stray.start(), f"{quoted(stray[0])} {cause}{hint}")
 
+    if "A" in live and (wide := b"A" in tokens and re.search(r"[p-y][A-X]", body)):
+        raise refuse(wide.start(), f"{quoted(wide[0])} is a state that a two-state rule lacks")
+
     cells, rows = runs.decode(tokens.rstrip(b"0123456789"), live)
-    if not closed and (rows < box[1] or tokens[-1:].isdigit() or not tokens):
+    if not closed and (rows - tokens.endswith(b"$") < box[1] or tokens[-1:].isdigit() or not tokens):
         raise refuse(len(body.rstrip()), "the pattern breaks off before its end; copy or download it again")
     # Any letter may stand for a live cell, but words that ran into the body must not become cells.
-    if not (closed and _holds(box, cells)) and (letter := re.search(r"[ac-np-w]", body)):
-        raise refuse(letter.start(), f"{quoted(letter[0])} is not part of RLE; is the closing '!' missing?")
+    if tokens.translate(None, b"0123456789$.boABCDEO"):
+        words = _WORDS.search(body)
+        start = words.start() if words else len(body)
+        if letter := _RARE_LETTER.search(body, start if closed and _holds(box, cells) else 0):
+            raise refuse(
+                letter.start(), f"{quoted(letter[0])} is not part of RLE; is the closing '!' missing?"
+            )
     return cells
 
 

@@ -66,7 +66,7 @@ class FileForm:
                 try:
                     confirm(path)
                 except GolError as error:
-                    self.complaint = printable(str(error))
+                    self.complaint, self._focus = printable(str(error)), True
         if replaces:
             label("That file exists. Click Replace to write over it.", wrap=0)
         if self.complaint:

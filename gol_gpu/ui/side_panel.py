@@ -27,6 +27,7 @@ from gol_gpu.workspace.settings import MAX_LIMIT
 from gol_gpu.workspace.workspace import Workspace
 
 WIDTH = 304
+_SELECT_ALL = imgui.InputTextFlags_.auto_select_all
 _SIDES = {f"{side:,}²": side for side in (100, 300, 1024, 4096, 8192, 16384)}
 
 
@@ -87,7 +88,7 @@ class SidePanel:
         entered, width = False, (imgui.get_content_region_avail().x - apply_width - px(12)) // 2
         for index, name in enumerate(("width", "height")):
             imgui.set_next_item_width(width)
-            self._size[index] = imgui.input_text(f"##{name}", self._size[index])[1]
+            self._size[index] = imgui.input_text(f"##{name}", self._size[index], _SELECT_ALL)[1]
             entered |= self._entered()
             tooltip(f"The {name}, in cells")
             imgui.same_line()
@@ -99,7 +100,7 @@ class SidePanel:
         chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(world.rule)), None)
         preset = choices(workspace, list(NAMED_RULES), chosen, 2)
         imgui.set_next_item_width(-apply_width - px(6))
-        self._rule = imgui.input_text("##rule", self._rule)[1]
+        self._rule = imgui.input_text("##rule", self._rule, _SELECT_ALL)[1]
         entered = self._entered()
         tooltip("The rule", detail="After B, the numbers of neighbours for a birth; after S, for survival.")
         imgui.same_line()
@@ -129,7 +130,7 @@ class SidePanel:
         workspace.playback.limited = imgui.checkbox("At generation", workspace.playback.limited)[1]
         imgui.same_line(0, px(12))
         imgui.set_next_item_width(-1)
-        self._limit = imgui.input_text("##limit", self._limit)[1]
+        self._limit = imgui.input_text("##limit", self._limit, _SELECT_ALL)[1]
         # Taken only when complete, or typing 5000 would pause a run at 5.
         if imgui.is_item_deactivated_after_edit():
             with workspace.reporting():

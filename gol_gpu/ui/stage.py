@@ -84,7 +84,7 @@ class Stage:
             for name, cells, colour, alpha in (
                 ("trail", forecast.trail, theme.trail, 0.3),
                 ("lost", forecast.lost, theme.death, 0.6),
-                ("gained", forecast.gained, theme.hot, 0.85),
+                ("gained", forecast.gained, theme.birth, 0.85),
             ):
                 x, y = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
                 # On a small torus the future may lie across the seam, in any direction.

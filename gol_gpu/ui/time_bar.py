@@ -51,7 +51,10 @@ def _counters(workspace: Workspace) -> None:
         )
     _counter("Generation", short_number(generation), f"Generation {generation:,}")
     imgui.same_line(0, 0)
-    _counter("Population", short_number(playback.population), f"{playback.population:,} live cells")
+    exact = f"{playback.population:,} live cells at generation {playback.population_generation:,}"
+    _counter(
+        "Last count" if playback.population_is_old else "Population", short_number(playback.population), exact
+    )
     imgui.same_line(0, 0)
     _counter("Speed", speed, "Generations a second achieved")
 

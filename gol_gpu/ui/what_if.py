@@ -59,10 +59,12 @@ def _names(caption: str, counts: Counter[Species], colour: imgui.ImVec4) -> None
 def _look_ahead(workspace: Workspace) -> None:
     settings, foresight, theme = workspace.settings, workspace.foresight, theme_of(workspace)
     if outcome := foresight.outcome:
-        _names("Leaves", outcome.made, rgba(theme.hot))
+        _names("Leaves", outcome.made, rgba(theme.birth))
         _names("Destroys", outcome.destroyed, rgba(theme.death))
         if outcome.unsettled_cells:
             label(f"{outcome.unsettled_cells:,} cells are still active", muted=True)
+        elif foresight.forecast and not foresight.forecast.trail.population:
+            label("These cells are alive already", muted=True)
         elif not outcome.made:
             label("Nothing new is left", muted=True)
     else:

@@ -1,6 +1,6 @@
-"""Keeping the window's board on the disk unasked. Each launch has a file of its own."""
+"""Keeping the window's board on the disk unasked. Each launch, and each edited run, has its own file."""
 
-import os
+import secrets
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -46,13 +46,17 @@ def newest_autosave(folder: Path) -> Path:
     return found[0]
 
 
+def _new_stem() -> str:
+    return f"board-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
+
+
 class Autosave:
     def __init__(self, timeline: Timeline, folder: Path) -> None:
         self._timeline, self.folder = timeline, folder
         self.earlier = next(iter(autosaves(folder)), None)
         """The board that the last launch left."""
         self.edited = False
-        self._stem = f"board-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
+        self._stem = _new_stem()
         self._saved_edits, self._saved_revision = self._edits, -1
         self._delay, self._waited, self._began = _DELAY_SECONDS, 0.0, 0.0
         self._reading: Iterator[None] | None = None
@@ -92,6 +96,13 @@ class Autosave:
         ):
             deque(self._read(), 0)
             self._collect()
+
+    def set_aside(self) -> None:
+        """Before a run is replaced: if it was edited, give it its file for good, and go on with another."""
+        if self._timeline.in_run > 1:
+            self._reading = None
+            self.finish(True)
+            self._stem = _new_stem()
 
     def _collect(self) -> None:
         writing, self._writing = self._writing, None

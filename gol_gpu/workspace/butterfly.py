@@ -28,7 +28,8 @@ class Butterfly:
         """Its live cells are those in which the two differ."""
         fork = edits.Edit("fork", keyframe.restore, restarts=True)
         self._twin = Timeline(World(world.width, world.height), fork, HISTORY_BYTES // 4)
-        if timeline.edits_ahead:
+        self.dropped_edits = timeline.edits_ahead
+        if self.dropped_edits:
             # The twin will not see the edits that lie ahead, so an undo must not bring them back.
             timeline.record(edits.together("fork"))
         zero = np.zeros(1, np.int64)

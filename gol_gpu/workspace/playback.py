@@ -13,6 +13,7 @@ from gol_gpu.world import gpu_engine
 
 # A journey may hold up the frame this long, so that a short replay is never seen.
 _UNSEEN_SECONDS = 0.15
+_FRESH_SECONDS = 2
 # On a board of more cells, passes of odd lengths cost more than a frame that is a few generations late.
 _IN_STRIDES_FROM = 1024**2
 
@@ -42,6 +43,11 @@ class Playback:
         self.population = 0
         """Exact when at rest; on a large board in play it may be a few frames old."""
         self._count()
+
+    @property
+    def population_is_old(self) -> bool:
+        behind = self.population_generation != self._world.generation
+        return behind and time.perf_counter() - self._counted_at > _FRESH_SECONDS
 
     @property
     def achieved_speed(self) -> float | None:
@@ -181,5 +187,6 @@ class Playback:
         with self._counting.working(continued=self._counted_in_part):
             self._counted_in_part = not gpu_engine(self._world).count(deadline=deadline)
         if not self._counted_in_part:
-            self.population = self._world.population
+            self.population, self._counted_at = self._world.population, time.perf_counter()
+            self.population_generation = self._world.generation
             self._timeline.note_population(self.population)

@@ -88,6 +88,11 @@ class Timeline:
         return self._run[-1].end
 
     @property
+    def in_run(self) -> int:
+        """The number of edits in the run, its start included."""
+        return len(self._run)
+
+    @property
     def edits_ahead(self) -> bool:
         return self.segment is not self._run[-1]
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from gol_gpu.engine.soup import Soup, fresh_seed
 from gol_gpu.formats import library, rle
-from gol_gpu.life.cells import Cells, Rect
+from gol_gpu.life.cells import Cells, Rect, pieces_of_grid
 from gol_gpu.life.errors import BoardError, PatternError
 from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import Rule
 from gol_gpu.workspace import edits
-from gol_gpu.world import World, cells_within
+from gol_gpu.world import World, cells_within, gpu_engine
 
 Cell = tuple[int, int]
 
@@ -73,6 +73,7 @@ class Tools:
         self._brush = self._library_brush("glider")
         self._pressed: Cell | None = None
         self._stroke: edits.Edit | None = None
+        self._afloat: tuple[object, Cells, Cells] | None = None
         self._alive = self._moved = False
 
     @property
@@ -111,7 +112,7 @@ class Tools:
         elif self.tool is Tool.SELECT:
             self.selection = None
         elif self.selection and self.can_carry(cell):
-            self.carried = cells_within(self._world, self.selection), 0, 0
+            self.carried = self._lifted(self.selection)[0], 0, 0
 
     def can_carry(self, cell: Cell) -> bool:
         """Return whether a drag from this cell would move the selection."""
@@ -145,22 +146,34 @@ class Tools:
         """Let go of the button, and put down what was carried."""
         carried, self.carried, self._pressed = self.carried, None, None
         if carried and carried[1:] != (0, 0):
-            self.shift(*carried[1:], carried[0])
+            self.shift(*carried[1:])
 
     def cancel(self) -> None:
         self._pressed = self.carried = None
 
-    def shift(self, dx: int, dy: int, cells: Cells | None = None) -> None:
-        """Move the selection with its cells."""
+    def shift(self, dx: int, dy: int) -> None:
+        """Move the selection with its cells. Moved again, it leaves behind what it had landed on."""
         if old := self.selection:
-            cells, new = cells or cells_within(self._world, old), old._replace(x=old.x + dx, y=old.y + dy)
-            self._replace("move", old, new, cells, *cells.origin)
+            (cells, own), world = self._lifted(old), self._world
+            new = old._replace(x=old.x + dx, y=old.y + dy)
+            lifting = edits.draw("move", own, old.x + own.origin[0], old.y + own.origin[1], alive=False)
+            self._record(lifting, None)
+            left, top = cells.origin
+            own = Cells(
+                piece
+                for p in cells.pieces
+                for under in [world.read(new.x + left + p.x, new.y + top + p.y, p.width, p.height)]
+                for piece in pieces_of_grid(p.grid() & ~under, left + p.x, top + p.y)
+            )
+            self._record(edits.draw("move", cells, new.x + left, new.y + top), lifting)
+            self.selection, self._afloat = new, ((new, gpu_engine(world).revision), cells, own)
 
-    def _replace(self, label: str, old: Rect, new: Rect, cells: Cells, x: int, y: int) -> None:
-        """Clear the old selection, and add cells at x, y within the new one."""
-        drawing = edits.draw(label, cells, new.x + x, new.y + y)
-        self._record(edits.together(label, edits.fill(label, old), drawing), None)
-        self.selection = new
+    def _lifted(self, rect: Rect) -> tuple[Cells, Cells]:
+        """Return the cells that a move takes along, and those of them that were not there before."""
+        if self._afloat and self._afloat[0] == (rect, gpu_engine(self._world).revision):
+            return self._afloat[1:]
+        cells = cells_within(self._world, rect)
+        return cells, cells
 
     def select_all(self) -> None:
         self.choose(Tool.SELECT)
@@ -181,9 +194,11 @@ class Tools:
             cells = cells_within(self._world, old)
             dx, dy = cells.origin[::-1] if transpose else cells.origin
             cells = cells.turned(*turn.value)
-            x = width - dx - cells.width if flip_x else dx
-            y = height - dy - cells.height if flip_y else dy
-            self._replace("rotation" if transpose else "flip", old, new, cells, x, y)
+            x = new.x + (width - dx - cells.width if flip_x else dx)
+            y = new.y + (height - dy - cells.height if flip_y else dy)
+            label = "rotation" if transpose else "flip"
+            self._record(edits.together(label, edits.fill(label, old), edits.draw(label, cells, x, y)), None)
+            self.selection = new
 
     def delete(self, label: str = "deletion") -> None:
         if self.selection:

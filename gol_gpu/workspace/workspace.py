@@ -159,12 +159,15 @@ class Workspace:
         """End the butterfly view with one of its two boards."""
         if self.butterfly:
             self.butterfly.close()
+            dropped = (
+                " The edits that lay ahead are gone; undo brings them back." * self.butterfly.dropped_edits
+            )
             self.butterfly, generation = None, self.playback.goal
             self.tools.choose(Tool.DRAW)
             if not flipped:
                 self.timeline.undo()
                 self.playback.go_to(generation)
-            self.tell(f"Kept the board {'with' if flipped else 'without'} the flip.")
+            self.tell(f"Kept the board {'with' if flipped else 'without'} the flip.{dropped}")
 
     def _watch_seam(self) -> None:
         if self._seam:
@@ -228,7 +231,10 @@ class Workspace:
             )
 
     def edit(self, edit: edits.Edit, continues: edits.Edit | None = None) -> None:
-        if not edit.restarts:
+        if edit.restarts:
+            with self.reporting():
+                self.autosave.set_aside()
+        else:
             self._check_editable()
         self.playback.halt()
         self.timeline.record(edit, continues)

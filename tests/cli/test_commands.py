@@ -121,10 +121,11 @@ def test_wrong_usage_is_status_2(args):
     assert call(*args.split()).exit_code == 2
 
 
-def test_ctrl_c_stops_a_run_and_saves_what_was_reached(tmp_path, monkeypatch):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_stops_a_run_and_saves_what_was_reached(tmp_path, monkeypatch, number):
     def interrupted(world, goal, deadline):
         world.step(20)
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(number)
 
     monkeypatch.setattr(advancing, "step_until", interrupted)
     result = call("run", "glider", "--size", 50, "-n", 10**12, "-o", tmp_path / "a.rle")

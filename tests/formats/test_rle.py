@@ -66,6 +66,10 @@ def test_text_as_people_paste_it(text):
     assert (pattern, pattern.generation) == (gol.load("glider"), 0)
 
 
+def test_the_rule_may_come_first_in_the_header():
+    assert str(gol.parse("rule = B36/S23, x = 3, y = 3\nbo$2bo$3o!").rule) == "B36/S23"
+
+
 def test_a_line_may_break_inside_a_count():
     assert gol.parse("x = 12, y = 1\n1\n2o!").population == 12
 
@@ -100,6 +104,11 @@ def test_refused_files(name, cause):
         ("x = 3, y = 3\nbo$2bo", "line 2: the pattern breaks off"),
         ("x = 3, y = 3\nbo$2bo$3", "breaks off"),
         ("x = 3, y = 3\n", "breaks off"),
+        ("x = 3, y = 3\nbo$2bo$", "breaks off"),
+        ("x = 36, y = 9\n24bo$22bobo$12b2o\n\nany ideas!", "line 4: 'a' is not part of RLE"),
+        ("x = 30, y = 3\n30o$2bo$3o thanks!", "line 2: 't' is not part of RLE"),
+        ("x = 30, y = 3\n30o$2bo$3o\nwow!", "line 3: 'w' is not part of RLE"),
+        ("x = 9, y = 1\npApA.A!", "'pA' is a state"),
         ("x = 3, y = 3\nbo$2bo$3o\nwhat a glider!", "line 3: 'w' is not part of RLE"),
         ("#C\nx = 3, y = 3\nbo$\n2b?$3o!", "line 4: '\\?'"),
         ("x = 3, y = 1\nABA!", "'B' is a state"),

@@ -35,7 +35,8 @@ def test_a_lesson(new_screen, size):
     screen.click("gosper-glider-gun")
     screen.drag(screen.over(25, 10))
     screen.click("Run", "At generation")
-    screen.fill_in("limit", "300")
+    screen.click("limit")
+    screen.type("300")
     screen.click("Census")
     screen.type("++++")
     screen.press("space")
@@ -108,8 +109,8 @@ def test_looking_ahead_and_forking_by_mouse(new_screen):
         screen.frames()
     screen.frames(3)
     x, y = screen.over(35, 34)
-    red, _, blue = screen.pixels()[y, x]
-    assert screen.texts.count("Glider") == 2 and red > 200 > blue and not screen.workspace.world.population
+    red, green, _ = screen.pixels()[y, x]
+    assert screen.texts.count("Glider") == 2 and green > 200 > red and not screen.workspace.world.population
 
     screen.drag(screen.over(5, 3))
     screen.click("butterfly")

@@ -23,14 +23,7 @@ def wait_out(workspace, seconds=6):
 
 @pytest.fixture
 def launch(new_workspace):
-    numbers = iter(range(99))
-
-    def start(start=None):
-        workspace = new_workspace(start=start)
-        workspace.autosave._stem += f"-{next(numbers)}"
-        return workspace
-
-    return start
+    return lambda start=None: new_workspace(start=start)
 
 
 def test_edits_are_saved_soon_and_outlive_a_crash(launch):
@@ -88,12 +81,20 @@ def test_a_board_that_changes_while_it_is_read_is_read_again(launch, monkeypatch
     workspace.update(6, 1)
     workspace.update(1, 1)
     assert workspace.autosave.holds_the_board and workspace.world.generation == 0
-    workspace.randomize()
+    stamp(workspace, "pulsar", 9, 9)
     workspace.playback.pause()
     wait_out(workspace)
     assert not files(workspace)
     wait_out(workspace)
     assert gol.load(files(workspace)[0]) == workspace.world.to_pattern()
+
+
+def test_a_drawing_outlives_the_run_that_replaces_it(launch):
+    workspace = launch()
+    stamp(workspace, "pulsar", 20, 15)
+    workspace.open("glider")
+    workspace.leave()
+    assert {gol.load(path) for path in files(workspace)} == {gol.load("pulsar"), gol.load("glider")}
 
 
 def test_a_failure_is_told_and_the_save_is_tried_again(launch):

@@ -186,3 +186,14 @@ def test_a_selection_is_dragged_and_nudged_with_its_cells(new_workspace):
     tools.release()
     ACTIONS["nudge_right"].run(workspace)
     assert live(world.read()) == {(x, y) if x > 9 else ((x - 3) % 40, y + 1) for x, y in before}
+
+
+def test_a_selection_passes_over_other_cells_without_harm(workspace):
+    world = workspace.world
+    world.stamp(gol.load("glider"), 2, 2)
+    world.stamp(gol.load("beehive"), 8, 2)
+    before = live(world.read())
+    select(workspace, (1, 1), (5, 5))
+    for _ in range(14):
+        do(workspace, "nudge_right")
+    assert live(world.read()) == {(x if x > 5 else x + 14, y) for x, y in before}
