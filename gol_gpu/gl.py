@@ -19,6 +19,8 @@ Viewport = tuple[int, int, int, int]
 OPENGL_REMEDY = "update the graphics driver" + (
     " or install Mesa (Debian: apt install libegl1 libgl1 libgl1-mesa-dri)" if sys.platform == "linux" else ""
 )
+# More than one rule and one view need. A software renderer takes some 3 MiB for each.
+_KEPT_SHADERS = 40
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
 
 
@@ -121,7 +123,7 @@ class Gpu:
         self.software = bool(_SOFTWARE.search(self.name))
         self.description = self.name + (", a software renderer and not a GPU" if self.software else "")
         self.max_side: int = min(ctx.info["GL_MAX_TEXTURE_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
-        self.shader = lru_cache(maxsize=128)(self._compile)
+        self.shader = lru_cache(maxsize=_KEPT_SHADERS)(self._compile)
         self._owner = os.getpid(), threading.get_ident()
         self._parking = ctx.simple_framebuffer((1, 1))
         self.unbind()

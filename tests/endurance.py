@@ -49,6 +49,19 @@ SIZES = [(1, 1), (37, 23), (300, 300), (640, 400), (1100, 701), (1280, 1024)]
 NOT_AT_RANDOM = {"quit", "save", "open", "share", "resume"}
 
 
+def gl_objects(kind):
+    """Count by asking OpenGL about every name up to a new one."""
+    name = ctypes.c_uint()
+    exists = ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_uint)(glfw.get_proc_address(f"glIs{kind}"))
+    for verb in ("Gen", "Delete"):
+        call = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_void_p)(
+            glfw.get_proc_address(f"gl{verb}{kind}s")
+        )
+        call(1, ctypes.byref(name))
+    # Some drivers hand out freed names again.
+    return sum(map(exists, range(1, name.value + 5000)))
+
+
 class Monkey:
     def __init__(self, app, window, seed):
         self.app, self.window, self.workspace = app, window, app.workspace
@@ -131,16 +144,8 @@ class Monkey:
         self.frames(30)
         gc.collect()
         self.window.gpu.collect()
-        kinds = [
-            ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_uint)(glfw.get_proc_address(f"glIs{kind}"))
-            for kind in KINDS
-        ]
-        newest = self.window.gpu.ctx.texture((1, 1), 1), self.window.gpu.ctx.buffer(reserve=4)
-        highest = max(each.glo for each in newest) + 5000
-        for each in newest:
-            each.release()
-        objects = sum(exists(name) for exists in kinds for name in range(1, highest))
-        # These two caches fill up, to their limits.
+        objects = sum(map(gl_objects, KINDS))
+        # These two caches fill up to their limits, and a shader has one vertex array.
         objects -= (
             len(self.app._interface._thumbnails._textures) + self.window.gpu.shader.cache_info().currsize
         )
