@@ -67,7 +67,7 @@ def refusal(result):
 class OnTheSpot(Executor):
     """A worker that does each job as it is handed over."""
 
-    def __init__(self, yielding):
+    def __init__(self, priority):
         pass
 
     def submit(self, work, *args):

@@ -10,6 +10,7 @@ from collections import Counter
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
 
 from gol_gpu.detect.appearances import Appearances
@@ -83,25 +84,44 @@ def _between(first: Excerpt, last: Excerpt) -> list[Excerpt]:
     return excerpts[1:-1] if excerpts[-1] == last else []
 
 
-def start_worker(yielding: bool) -> Executor:
-    """Return a worker. A yielding one runs only on processor time that nothing else wants."""
+class Priority(Enum):
+    """A worker that yields runs only on processor time that nothing else wants."""
+
+    NORMAL = auto()
+    YIELDS_ONCE_STARTED = auto()
+    YIELDS = auto()
+
+
+def start_worker(priority: Priority) -> Executor:
+    others = set(multiprocessing.active_children())
     # A forked process would share the window's OpenGL state.
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in, (yielding,))
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in, (priority,))
+    if priority is Priority.YIELDS:
+        # The first job starts the process, whose imports alone would cost the window frames.
+        worker.submit(int)
+        for child in set(multiprocessing.active_children()) - others:
+            if child.pid:
+                _make_yield(child.pid)
+    return worker
 
 
-def _settle_in(yielding: bool) -> None:
+def _settle_in(priority: Priority) -> None:
     # Ctrl+C in a terminal reaches every process, and is the window's to deal with.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
-    # Imports and the usual catalogue come first, so that the first colours are not long in coming.
     importlib.import_module("scipy.sparse.csgraph")
     detector_for(LIFE)
-    if yielding and sys.platform != "win32":
-        os.nice(19)
-        if sys.platform == "linux":
-            # Else a software renderer's threads take this core for busy, and crowd onto the others.
-            with suppress(OSError):
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    if priority is Priority.YIELDS_ONCE_STARTED:
+        _make_yield(os.getpid())
+
+
+def _make_yield(process: int) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process, 19)
+            if sys.platform == "linux":
+                # Else a software renderer's threads take this core for busy, and crowd onto the others.
+                os.sched_setscheduler(process, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _leave_with_parent() -> None:

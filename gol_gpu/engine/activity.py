@@ -84,6 +84,9 @@ class Activity:
         length = self.length_for(most)
         # Comparisons grow rarer for as long as they put little to sleep.
         wait = min(_GROWTH * self._wait, self._longest_wait) if count >= _CROWDED * self.awake_count else 1
+        if self.all_new:
+            # Nothing has been compared, and a fresh soup is far from sleep.
+            wait = _GROWTH**2
         if self._last != (rule, length) and not crowded:
             # Empty space is the only thing that is quiet at every length, and under B0 not even that.
             awake = self._with_neighbours(restless | occupied | (0 in rule.birth))

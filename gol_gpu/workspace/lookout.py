@@ -20,7 +20,7 @@ from gol_gpu.detect.census import occupied_tiles
 from gol_gpu.detect.excerpt import TILE
 from gol_gpu.detect.species import Species
 from gol_gpu.detect.survey import Survey
-from gol_gpu.detect.worker import Job, Report
+from gol_gpu.detect.worker import Job, Priority, Report
 from gol_gpu.life.cells import Cells, Rect
 from gol_gpu.workspace.camera import Camera
 from gol_gpu.workspace.courier import Courier
@@ -60,10 +60,14 @@ def view_region(camera: Camera) -> Rect | None:
 
 
 class Lookout:
-    def __init__(self, timeline: Timeline, camera: Camera, start_worker: Callable[[bool], Executor]) -> None:
+    def __init__(
+        self, timeline: Timeline, camera: Camera, start_worker: Callable[[Priority], Executor]
+    ) -> None:
         self._timeline, self._world, self._camera = timeline, timeline.world, camera
-        self._viewer = Courier(timeline, partial(start_worker, True))
-        self._sweeper = Courier(timeline, lambda: start_worker(not self.is_small))
+        self._viewer = Courier(timeline, partial(start_worker, Priority.YIELDS_ONCE_STARTED))
+        self._sweeper = Courier(
+            timeline, lambda: start_worker(Priority.NORMAL if self.is_small else Priority.YIELDS)
+        )
         self.generations_surveyed = 0
         self.revision = 0
         """Changes whenever what is known does."""

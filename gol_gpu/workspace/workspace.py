@@ -13,7 +13,7 @@ from pathlib import Path
 from pyglm import glm
 
 from gol_gpu.detect.survey import Survey
-from gol_gpu.detect.worker import start_worker
+from gol_gpu.detect.worker import Priority, start_worker
 from gol_gpu.engine.soup import fresh_seed
 from gol_gpu.formats.reading import load, parse
 from gol_gpu.life.cells import Rect
@@ -72,7 +72,7 @@ class Workspace:
         settings: Settings,
         clipboard: Clipboard,
         autosaves: Path,
-        start_worker: Callable[[bool], Executor] = start_worker,
+        start_worker: Callable[[Priority], Executor] = start_worker,
     ) -> None:
         self.settings, self._clipboard = settings, clipboard
         self.message: Message | None = None
@@ -89,7 +89,7 @@ class Workspace:
         self.spotting = Spotting(self.world, self.camera, self.lookout)
         self.detector_failure: str | None = None
         self.tools = Tools(self.world, self.edit, self.lookout.expect, self.fork)
-        self.foresight = Foresight(self.world, partial(start_worker, False))
+        self.foresight = Foresight(self.world, partial(start_worker, Priority.NORMAL))
         self.butterfly: Butterfly | None = None
         self.autosave = Autosave(self.timeline, autosaves)
         self.offers_resume = start.is_scene and self.autosave.earlier is not None
