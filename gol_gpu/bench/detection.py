@@ -53,9 +53,7 @@ def _slow_frame(side: int, scale: float | None, detect: bool) -> float:
             workspace.camera.advance(math.inf)
         workspace.playback.play()
         # Timing starts once the detector is seen to deliver.
-        viewer.frames(
-            lambda count: count < _FRAMES // 2 or (detect and not workspace.lookout.census())
-        )
+        viewer.frames(lambda count: count < _FRAMES // 2 or (detect and not workspace.lookout.census()))
         return float(np.percentile(viewer.frames(lambda count: count < _FRAMES), 95))
 
 

@@ -65,14 +65,18 @@ class Lookout:
     ) -> None:
         self._timeline, self._world, self._camera = timeline, timeline.world, camera
         self._viewer = Courier(timeline, partial(start_worker, Priority.YIELDS_ONCE_STARTED))
-        self._sweeper = Courier(
-            timeline, lambda: start_worker(Priority.NORMAL if self.is_small else Priority.YIELDS)
-        )
+        self._sweeper = Courier(timeline, lambda: start_worker(self._sweeper_priority()))
         self.generations_surveyed = 0
         self.revision = 0
         """Changes whenever what is known does."""
         self._subject: tuple[object, ...] = ()
         self._forget()
+
+    def _sweeper_priority(self) -> Priority:
+        if self.is_small:
+            return Priority.NORMAL
+        # Its start may cost some frames only if there is nothing else to show.
+        return Priority.YIELDS if self._view else Priority.YIELDS_ONCE_STARTED
 
     def _forget(self) -> None:
         self._view: Report | None = None
