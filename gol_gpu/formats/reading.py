@@ -73,15 +73,19 @@ def _read(stream: io.BufferedIOBase) -> Pattern:
         data += part
         if len(data) > conventions.MAX_BYTES:
             raise TooLargeError(f"it holds more than the limit of {conventions.MAX_BYTES >> 20} MiB of text")
-    if len(data) > _LONG_FILE:
-        # If even its beginning is too large for a board, say so before the rest is copied and gone through.
-        try:
-            parse(re.sub(r"\n.{0,99}\Z", "", webencodings.decode(head, "utf-8")[0]) + "\n!")
-        except TooLargeError:
-            raise
-        except GolError:
-            pass
+        if len(data) - len(part) <= _LONG_FILE < len(data):
+            _refuse_early(head)
     return parse(webencodings.decode(data, "utf-8")[0])
+
+
+def _refuse_early(head: bytes) -> None:
+    """If even the beginning of a long file is too large for a board, say so before the rest is read."""
+    try:
+        parse(re.sub(r"\n.{0,99}\Z", "", webencodings.decode(head, "utf-8")[0]) + "\n!")
+    except TooLargeError:
+        raise
+    except GolError:
+        pass
 
 
 def read_stream(stream: BinaryIO, name: str) -> Pattern:
