@@ -28,7 +28,7 @@ def recognises(code: str) -> bool:
 
 
 def _live_letters(opening: str) -> str:
-    usual = any(row.strip(". ") for row in _ROW.findall(opening))
+    usual = any(row[0].strip(". ") for row in _ROW.finditer(opening))
     other = None if usual else _ROW_OF_ANOTHER_LETTER.search(opening)
     return other[1] if other else _USUAL
 
@@ -55,6 +55,7 @@ def _blocks(lines: list[str], live: str, skip_blanks: bool) -> list[tuple[int, i
             if indents[-1] != indents[min(1, len(indents) - 1)] or indents[0] not in (0, indents[-1]):
                 raise PatternError(f"line {number}: the rows are indented unevenly; write dead cells as dots")
             blocks[-1][2].append(row)
+            check_extent(1, len(blocks[-1][2]), "the picture is at least")
         elif not conventions.is_prose(line):
             stray = quoted(line.lstrip(f".{live}")[0])
             raise PatternError(f"line {number}: {stray} is neither a dead cell (.) nor a live one (O or *)")
