@@ -12,17 +12,13 @@ import click
 from gol_gpu.cli.advancing import Course, progress_bar
 from gol_gpu.cli.options import Size, board_options, generations_option, output_option
 from gol_gpu.export.filming import film
-from gol_gpu.export.shot import USUAL_FPS, USUAL_FRAMES, Shot
+from gol_gpu.export.shot import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, Shot
 from gol_gpu.life.cells import Rect
 from gol_gpu.life.errors import BoardError
 from gol_gpu.render.themes import THEMES
 from gol_gpu.workspace.bounds import live_bounds
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import step_until
-
-_FIT_MARGIN = 4
-# A loop is framed before its period is known, around this many generations.
-_LOOP_FRAMING = 32
 
 
 def _region(ctx: click.Context, param: click.Parameter, text: str | None) -> Rect | None:
@@ -69,7 +65,7 @@ def render(
         Course(start, generations).run(world)
         if fit:
             filmed = ((shot.frames or USUAL_FRAMES) - 1) * shot.step * shot.is_film
-            rect = live_bounds(world, _LOOP_FRAMING if shot.loop else filmed).grown(_FIT_MARGIN)
+            rect = live_bounds(world, LOOP_FRAMING if shot.loop else filmed).grown(FIT_MARGIN)
         elif not region and sys.stderr.isatty() and 20 * max(live_bounds(world)[2:]) < max(start.size):
             click.echo("The pattern is a speck on the whole board; add --fit to see it large.", err=True)
         with (

@@ -14,6 +14,10 @@ from gol_gpu.workspace.camera import MAX_CELL_PIXELS
 MAX_PICTURE_SIDE = 8192
 MAX_FPS, GIF_MAX_FPS = 240, 50
 USUAL_FRAMES, USUAL_FPS = 100, 20
+FIT_MARGIN = 4
+"""Cells of room around the live ones."""
+LOOP_FRAMING = 32
+"""A loop is framed before its period is known, around this many generations."""
 _PICTURE_SIDE, _FILM_SIDE = 1024, 720
 
 

@@ -17,10 +17,16 @@ _COMMENT = re.compile(r"^ *#(.*)", re.MULTILINE)
 _TOPOLOGIES = {"P": "a bounded plane", "K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 
 
+def line_end(text: str, at: int) -> int:
+    """Return the place of the first line break from `at` on, or else the end of the text."""
+    end = text.find("\n", at)
+    return len(text) if end < 0 else end
+
+
 def split_comments(text: str) -> tuple[str, list[str]]:
     """Return text with its # lines left empty, and what follows the # on each."""
     # The pattern is slow, and comments stand at the top of a file that may be huge.
-    end = text.find("\n", text.rfind("#") + 1) % (len(text) + 1)
+    end = line_end(text, text.rfind("#") + 1)
     parts = _COMMENT.split(text[:end])
     return "".join(parts[::2]) + text[end:], parts[1::2]
 

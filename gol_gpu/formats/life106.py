@@ -39,7 +39,7 @@ def _points(code: str, start: int, end: int) -> Integers:
 def _pieces(code: str, end: int) -> Iterator[Piece]:
     extent, start = Extent(), 0
     while start < end:
-        stop = min(end, code.find("\n", start + _CHUNK) % (len(code) + 1))
+        stop = min(end, conventions.line_end(code, start + _CHUNK))
         if code[start:stop].strip():
             x, y = _points(code, start, stop).T
             extent.include(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)

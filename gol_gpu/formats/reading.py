@@ -46,7 +46,7 @@ def parse(text: str) -> Pattern:
             raise PatternError(cause)
     end = max(map(text.rfind, "[`>"))
     if end >= 0:
-        end = text.find("\n", end) % (len(text) + 1)
+        end = conventions.line_end(text, end)
         text = _WRAPPED.sub(lambda line: _WRAPPING.sub("", line[0]), text[:end]) + text[end:]
 
     opening = text[:_OPENING]

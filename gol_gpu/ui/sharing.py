@@ -8,7 +8,7 @@ import platformdirs
 from imgui_bundle import imgui
 
 from gol_gpu.export.filming import Progress, film
-from gol_gpu.export.shot import USUAL_FPS, USUAL_FRAMES, Shot
+from gol_gpu.export.shot import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, Shot
 from gol_gpu.formats.saving import check_writable, make_folder, unused
 from gol_gpu.formats.table import TABLE_ENDINGS, save_populations
 from gol_gpu.life.cells import Rect
@@ -30,7 +30,6 @@ from gol_gpu.workspace.workspace import Dialog, Workspace
 
 _FORMATS = {"GIF": ".gif", "WebP": ".webp", "MP4": ".mp4", "PNG": ".png", "Graph as CSV": ".csv"}
 _AREAS = ["View", "Selection", "Live cells", "Whole board"]
-_FIT_MARGIN = 4
 _WORK_SECONDS = 0.02
 
 
@@ -138,7 +137,7 @@ class Sharing:
                 raise BoardError("Nothing is selected. Drag a rectangle with the select tool first.")
             return workspace.tools.selection
         if self._area == "Live cells":
-            return live_bounds(world, min(max(generations, 32), 10_000)).grown(_FIT_MARGIN)
+            return live_bounds(world, min(max(generations, LOOP_FRAMING), 10_000)).grown(FIT_MARGIN)
         return workspace.camera.seen() if self._area == "View" else Rect(0, 0, world.width, world.height)
 
     def update(self) -> None:

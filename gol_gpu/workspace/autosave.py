@@ -10,7 +10,6 @@ from pathlib import Path
 
 import platformdirs
 
-from gol_gpu.engine.packing import texels_under
 from gol_gpu.formats import saving
 from gol_gpu.life.cells import Rect
 from gol_gpu.life.errors import PatternError
@@ -113,10 +112,10 @@ class Autosave:
     def _read(self) -> Iterator[None]:
         """Read the board a part at a time and hand it to the writing thread, unless it changes meanwhile."""
         world, self._waited, self._began = self._timeline.world, 0.0, time.perf_counter()
-        engine, make, edits = gpu_engine(world), pattern_maker(world), self._edits
-        revision, parts = engine.revision, deque[tuple[Rect, bytes]]()
-        for part in map(texels_under, engine.occupied()):
-            parts.append((part, engine.read_packed(part)))
+        make, edits = pattern_maker(world), self._edits
+        revision, parts = gpu_engine(world).revision, deque[tuple[Rect, bytes]]()
+        for part in world._texels():
+            parts.append(part)
             yield
             if gpu_engine(world).revision != revision:
                 return
