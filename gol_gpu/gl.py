@@ -6,6 +6,8 @@ import os
 import re
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any
@@ -20,7 +22,8 @@ OPENGL_REMEDY = "update the graphics driver" + (
     " or install Mesa (Debian: apt install libegl1 libgl1 libgl1-mesa-dri)" if sys.platform == "linux" else ""
 )
 # More than one rule and one view need. A software renderer takes some 3 MiB for each.
-_KEPT_SHADERS = 40
+_KEPT_SHADERS, _KEPT_KERNELS = 40, 12
+_COMPUTE_EXTENSIONS = ("GL_ARB_compute_shader", "GL_ARB_shader_image_load_store")
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
 
 
@@ -32,6 +35,8 @@ def shader_source(name: str, **defines: int) -> str:
         return re.sub(r'(?m)^#include "(.+)"$', lambda match: read(match[1]), text)
 
     header = "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
+    if name.endswith(".comp"):
+        header += "".join(f"#extension {extension} : require\n" for extension in _COMPUTE_EXTENSIONS)
     return f"#version 330 core\n{header}{read(name)}"
 
 
@@ -78,23 +83,13 @@ class Target:
         self.texture.release()
 
 
-class Shader:
-    """A fragment shader that runs once for each pixel of a viewport or of the points of a vertex shader."""
-
-    def __init__(self, ctx: moderngl.Context, name: str, vertex: str, **defines: int) -> None:
-        try:
-            program = ctx.program(shader_source(vertex), shader_source(name, **defines))
-        except moderngl.Error as error:
-            cause = " ".join(str(error).split())
-            raise GraphicsError(f"this driver cannot compile {name} ({cause}); {OPENGL_REMEDY}") from None
-        self._vertices = ctx.vertex_array(program, [])
+class _Program:
+    def __init__(self, program: moderngl.Program | moderngl.ComputeShader) -> None:
         # A variant that has no use for a uniform is compiled without it.
         self._uniforms = {key: each for key in program if isinstance(each := program[key], moderngl.Uniform)}
         self._values: dict[str, object] = {}
 
-    def draw(
-        self, into: moderngl.Framebuffer, area: Viewport, points: range | None = None, /, **uniforms: Any
-    ) -> None:
+    def _set(self, uniforms: dict[str, Any]) -> None:
         unit = 0
         for name, value in uniforms.items():
             if name in self._uniforms:
@@ -104,6 +99,38 @@ class Shader:
                 if self._values.get(name) != value:
                     self._values[name] = None
                     self._uniforms[name].value = self._values[name] = value
+
+
+class Kernel(_Program):
+    """A compute shader that stores into one image."""
+
+    def __init__(self, ctx: moderngl.Context, name: str, **defines: int) -> None:
+        self._ctx, self._program = ctx, ctx.compute_shader(shader_source(name, **defines))
+        super().__init__(self._program)
+
+    def run(self, into: Target, groups: int, /, **uniforms: Any) -> None:
+        self._set(uniforms)
+        into.texture.bind_to_image(0, read=False)
+        self._program.run(groups)
+        self._ctx.memory_barrier()
+
+
+class Shader(_Program):
+    """A fragment shader that runs once for each pixel of a viewport or of the points of a vertex shader."""
+
+    def __init__(self, ctx: moderngl.Context, name: str, vertex: str, **defines: int) -> None:
+        try:
+            program = ctx.program(shader_source(vertex), shader_source(name, **defines))
+        except moderngl.Error as error:
+            cause = " ".join(str(error).split())
+            raise GraphicsError(f"this driver cannot compile {name} ({cause}); {OPENGL_REMEDY}") from None
+        self._vertices = ctx.vertex_array(program, [])
+        super().__init__(program)
+
+    def draw(
+        self, into: moderngl.Framebuffer, area: Viewport, points: range | None = None, /, **uniforms: Any
+    ) -> None:
+        self._set(uniforms)
         into.viewport = area
         into.use()
         if points is None:
@@ -124,6 +151,11 @@ class Gpu:
         self.description = self.name + (", a software renderer and not a GPU" if self.software else "")
         self.max_side: int = min(ctx.info["GL_MAX_TEXTURE_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
         self.shader = lru_cache(maxsize=_KEPT_SHADERS)(self._compile)
+        self.kernel = lru_cache(maxsize=_KEPT_KERNELS)(self._compile_kernel)
+        self.compute = ctx.extensions.issuperset(_COMPUTE_EXTENSIONS) and not os.environ.get(
+            "GOL_GPU_NO_COMPUTE"
+        )
+        """Whether boards that are made now may use compute shaders."""
         self._owner = os.getpid(), threading.get_ident()
         self._parking = ctx.simple_framebuffer((1, 1))
         self.unbind()
@@ -142,6 +174,23 @@ class Gpu:
     def _compile(self, name: str, vertex: str = "fullscreen.vert", **defines: int) -> Shader:
         self.collect()
         return Shader(self.ctx, name, vertex, **defines)
+
+    def _compile_kernel(self, name: str, **defines: int) -> Kernel | None:
+        """Return None if the driver fails at it, since a fragment shader can do the same."""
+        self.collect()
+        try:
+            return Kernel(self.ctx, name, **defines)
+        except moderngl.Error:
+            self.compute = False
+            return None
+
+    @contextmanager
+    def without_compute(self) -> Iterator[None]:
+        before, self.compute = self.compute, False
+        try:
+            yield
+        finally:
+            self.compute = before
 
     def check(self) -> None:
         """Raise if OpenGL has flagged an error since the last check."""

@@ -11,6 +11,11 @@ uint rowOf(uvec4 block, int y) {
     return (block[y & 3] >> uint((y & 4) * 4)) & 0xFFFFu;
 }
 
+// Row y of a block as 32 cells: its own between the nearest 8 of the blocks to its left and right.
+uint rowAround(uvec4 left, uvec4 block, uvec4 right, int y) {
+    return (rowOf(left, y) >> 8u) | (rowOf(block, y) << 8u) | (rowOf(right, y) << 24u);
+}
+
 // The block with these rows, 0 to 3 and 4 to 7, each in the low 16 bits.
 uvec4 blockOf(uvec4 upper, uvec4 lower) {
     return (upper & 0xFFFFu) | (lower << 16u);

@@ -1,27 +1,29 @@
-// The next state of a row of 32 cells, one to a bit.
+// The next state of a row of cells, one to a bit.
 //
-// It goes by the number alive among all nine cells, the middle one included. Life takes 18 operations a row.
+// It goes by the number alive among all nine cells, the middle one included. Life takes 18 operations a word.
 // Any other rule is given as TERMS, which gol_gpu/engine/terms.py describes.
+//
+// The file that includes this defines the type Bits, and toRight and toLeft, which move them by one cell.
 
 // How many of three bits are set. This is cheaper to make than ones and twos, and twos is odd ^ mixed.
 struct Count {
-    uint odd;    // one or three
-    uint mixed;  // one or two
+    Bits odd;    // one or three
+    Bits mixed;  // one or two
 };
 
 // Rows that follow each other share one of the two a ^ b, and the compiler computes it once.
-Count countOf(uint a, uint b, uint c) {
+Count countOf(Bits a, Bits b, Bits c) {
     return Count((a ^ b) ^ c, (a ^ b) | (b ^ c));
 }
 
 // A row's cells, and for each the number alive among it and the two beside it.
 struct Row {
-    uint cells, ones, twos;
+    Bits cells, ones, twos;
 };
 
-Row sumRow(uint cells) {
-    uint left = cells << 1u, unlikeLeft = cells ^ left, unlikeRight = unlikeLeft >> 1u;
-    uint ones = left ^ unlikeRight;
+Row sumRow(Bits cells) {
+    Bits left = toRight(cells), unlikeLeft = cells ^ left, unlikeRight = toLeft(unlikeLeft);
+    Bits ones = left ^ unlikeRight;
     return Row(cells, ones, ones ^ (unlikeLeft | unlikeRight));
 }
 
@@ -31,15 +33,15 @@ Row sumRow(uint cells) {
 #define IN_ONES(n) (IN_CELL(n) ^ (ones.odd & IN_CELL(n + 2)))
 #define IN_TWOS(n) (IN_ONES(n) ^ (two & IN_ONES(n + 4)))
 
-uint nextRow(Row above, Row row, Row below) {
+Bits nextRow(Row above, Row row, Row below) {
     // The number alive is ones + 2 * twos.
     Count ones = countOf(above.ones, row.ones, below.ones), twos = countOf(above.twos, row.twos, below.twos);
 #if LIFE
     // Three alive, or four with the cell itself: (ones, twos) is (1, 1) or (3, 0), or else (2, 1) or (0, 2).
     return (ones.odd | row.cells) & (twos.mixed ^ (ones.odd & ~ones.mixed)) & ~(ones.mixed ^ twos.odd);
 #else
-    uint carry = ones.odd ^ ones.mixed, high = twos.odd ^ twos.mixed;
-    uint two = carry ^ twos.odd, four = high ^ (carry & twos.odd), eight = high & (carry & twos.odd);
+    Bits carry = ones.odd ^ ones.mixed, high = twos.odd ^ twos.mixed;
+    Bits two = carry ^ twos.odd, four = high ^ (carry & twos.odd), eight = high & (carry & twos.odd);
     return IN_TWOS(0) ^ (four & IN_TWOS(8)) ^ (eight & IN_ONES(16));
 #endif
 }

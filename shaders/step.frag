@@ -8,6 +8,10 @@
 // Without SEAM, the margin is taken from the eight texels around. That is wrong beside an edge that
 // cuts through a block; there SEAM gathers the margin piece by piece, modulo the board's size.
 
+#define Bits uint
+Bits toRight(Bits cells) { return cells << 1u; }
+Bits toLeft(Bits cells) { return cells >> 1u; }
+
 #include "layout.glsl"
 #include "rule.glsl"
 
@@ -67,9 +71,7 @@ void load(ivec2 texel) {
         uvec4 l = blockAt(board, texel + ivec2(-1, j - 1));
         uvec4 m = blockAt(board, texel + ivec2(0, j - 1));
         uvec4 r = blockAt(board, texel + ivec2(1, j - 1));
-        for (int i = 0; i < BLOCK.y; i++) {
-            rows[j * BLOCK.y + i] = (rowOf(l, i) >> 8u) | (rowOf(m, i) << 8u) | (rowOf(r, i) << 24u);
-        }
+        for (int i = 0; i < BLOCK.y; i++) rows[j * BLOCK.y + i] = rowAround(l, m, r, i);
     }
 }
 

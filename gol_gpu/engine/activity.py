@@ -99,13 +99,18 @@ class Activity:
         self._passes_left = wait if self.all_awake else min(wait, TILE_HEIGHT // length)
         return length
 
+    def passes_in(self, most: int, length: int, limit: int) -> int:
+        """Return how many passes of a length to make in a row: one, or up to `limit`."""
+        whole = most if most % length == 0 else most - _LAST_STRETCH
+        return max(1, min(limit, self._passes_left, whole // length))
+
     def begin_pass(self) -> None:
         self._drawing = True
 
-    def end_pass(self, rule: Rule, length: int) -> None:
+    def end_passes(self, rule: Rule, length: int, passes: int) -> None:
         if self._disturbed:
             self._unproven[...] = False
-        self._last, self._passes_left = (rule, length), self._passes_left - 1
+        self._last, self._passes_left = (rule, length), self._passes_left - passes
         self._disturbed = self._drawing = False
 
     def _with_neighbours(self, mask: Mask) -> Mask:

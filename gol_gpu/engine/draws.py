@@ -30,12 +30,12 @@ def _whole_blocks(cells: int, block: int) -> range:
     return range(1, count - 1) if rest else range(count)
 
 
-def board_draws(width: int, height: int, most: int) -> list[Draw]:
-    """Return draws of up to `most` texels that cover a board."""
+def board_draws(width: int, height: int, most: int, framed: bool = True) -> list[Draw]:
+    """Return draws of up to `most` texels that cover a board. If `framed`, the seam may get its own."""
     board = texels_under(Rect(0, 0, width, height))
     xs, ys = _whole_blocks(width, BLOCK_WIDTH), _whole_blocks(height, BLOCK_HEIGHT)
     inner = Rect(xs.start, ys.start, len(xs), len(ys))
-    if inner != board and (not xs or not ys or board.width * board.height <= _SMALL_BOARD):
+    if inner != board and (not (framed and xs and ys) or board.width * board.height <= _SMALL_BOARD):
         parts = [(board, True)]
     else:
         parts = [

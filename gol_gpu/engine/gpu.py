@@ -5,27 +5,22 @@ import math
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from gol_gpu.engine.activity import Activity
 from gol_gpu.engine.allocation import board_textures
 from gol_gpu.engine.base import Engine
-from gol_gpu.engine.draws import Draw, board_draws, tile_draws
+from gol_gpu.engine.draws import Draw
 from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, pack, texels_under, unpack
+from gol_gpu.engine.painter import QUEUED_CALLS, QUEUED_DRAWS, Call, Painter
 from gol_gpu.engine.soup import EMPTY, Soup
 from gol_gpu.engine.tally import Tally
-from gol_gpu.engine.terms import rule_defines
-from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, TileList, stretches, tile_shape
+from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, stretches, tile_shape
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.life.cells import Grid, Integers, Rect
 from gol_gpu.life.rule import Rule
 
-# Texels a draw call: some milliseconds of work on a slow device of its kind, far below any watchdog.
-_SOFTWARE_DRAW, _HARDWARE_DRAW = 1 << 17, 1 << 21
-# The queue is drained after this many full draws' worth of texels, or this many calls.
-_QUEUED_DRAWS, _QUEUED_CALLS = 16, 256
 # `occupied` gives whole squares of this many cells.
 _OCCUPIED_SIDE = 256
 _EVERYWHERE = np.s_[:, :]
@@ -53,20 +48,18 @@ class GpuEngine(Engine):
         super().__init__(width, height)
         self.gpu, shape = gpu, tile_shape(width, height)
         self.front, self._back = board_textures(gpu, width, height)
-        self._draw_texels = _SOFTWARE_DRAW if gpu.software else _HARDWARE_DRAW
-        self._tiles_a_draw = max(1, self._draw_texels // TILE_TEXELS**2)
-        draws_a_pass = shape[0] * shape[1] / self._tiles_a_draw
+        self._painter = painter = Painter(gpu, width, height)
+        draws_a_pass = shape[0] * shape[1] / painter.tiles_a_draw
         self.activity = Activity(
-            width, height, round(min(max(_QUEUED_DRAWS / draws_a_pass, 32), _QUEUED_CALLS))
+            width, height, round(min(max(QUEUED_DRAWS / draws_a_pass, 32), QUEUED_CALLS))
         )
-        self._tally, self._list = Tally(gpu, shape, self._tiles_a_draw), TileList(gpu, shape)
-        self._board_draws = board_draws(width, height, self._draw_texels)
-        # The tiles that are awake and their draws, unless all are.
+        self._tally = Tally(gpu, shape, painter.tiles_a_draw)
+        # The tiles that are awake and their draws, unless all are; and the calls that were made last.
         self._awake: Integers = np.zeros(0, np.int64)
         self._draws: list[Draw] = []
+        self._calls: tuple[tuple[Rule, int, list[Draw]], list[Call]] | None = None
         self._pass: _Pass | None = None
         self._edge_marks: Target | None = None
-        self._queued = 0
         self.revision = next(_revisions)
         self._changed_at = np.zeros(shape, np.int64)
         # The revisions at which the tally had all populations, and all hashes; and its progress to the next.
@@ -74,7 +67,7 @@ class GpuEngine(Engine):
         self._counting: tuple[int, bool, Iterator[None]] | None = None
         self._population = self.revision, 0
         for target in (self.front, self._back):
-            self._sow(EMPTY, target, self._board_draws)
+            self._sow(EMPTY, target, painter.whole)
 
     # Stepping
 
@@ -97,19 +90,26 @@ class GpuEngine(Engine):
             # The board is the same after every pass, however many.
             self.revision, self.generation = next(_revisions), self.generation + job.most // length * length
             return
+        painter = self._painter
+        awake, draws = (slice(None), painter.whole) if activity.all_awake else (self._awake, self._draws)
+        if not self._calls or self._calls[0] != (rule, length, draws):
+            self._calls = (rule, length, draws), [painter.stepping(draw, rule, length) for draw in draws]
+        calls = self._calls[1]
+        # Python would take longer over a small pass than the GPU, so several share their bookkeeping.
+        passes = activity.passes_in(job.most, length, painter.passes_at_a_time(draws))
         job.most = length
         activity.begin_pass()
-        defines = {"GENERATIONS": length, **rule_defines(rule)}
-        awake, draws = (slice(None), self._board_draws) if activity.all_awake else (self._awake, self._draws)
-        for index, draw in enumerate(draws):
-            if index:
-                yield
-            self._draw("step.frag", defines | {"SEAM": draw.seam}, self._back, draw, board=self.front.texture)
-        self._changed_at.ravel()[awake] = self.revision = next(_revisions)
-        self.front, self._back, self.generation = self._back, self.front, self.generation + length
-        activity.end_pass(rule, length)
-        if self._edge_marks and draws:
-            self._mark_edges(self._edge_marks)
+        for done in range(passes):
+            for index, call in enumerate(calls):
+                if index and passes == 1:
+                    yield
+                call(self._back, board=self.front.texture)
+            if not done:
+                self._changed_at.ravel()[awake] = self.revision = next(_revisions)
+            self.front, self._back, self.generation = self._back, self.front, self.generation + length
+            if self._edge_marks and calls:
+                self._mark_edges(self._edge_marks)
+        activity.end_passes(rule, length, passes)
 
     def _plan(self, rule: Rule, most: int) -> Generator[None, None, int]:
         activity, tally = self.activity, self._tally
@@ -120,31 +120,11 @@ class GpuEngine(Engine):
         length = activity.plan(rule, most, tally.differs, tally.populations > 0)
         if not activity.all_awake:
             self._awake = np.flatnonzero(activity.awake)
-            self._draws = self._list_draws(self._awake)
+            self._draws = self._painter.of_tiles(self._awake)
         return length
 
-    def _list_draws(self, tiles: Integers) -> list[Draw]:
-        listed, draws = tile_draws(tiles, self.width, self.height, self._draw_texels)
-        self._list.load(listed)
-        return draws
-
-    def _draw(self, name: str, defines: dict[str, int], into: Target, draw: Draw, **uniforms: Any) -> None:
-        size = self.width, self.height
-        if isinstance(draw.part, range):
-            self._list.draw(
-                self.gpu.shader(name, "tiles.vert", **defines), into, draw.part, size=size, **uniforms
-            )
-        else:
-            self.gpu.shader(name, **defines).draw(into.framebuffer, draw.part, size=size, **uniforms)
-        limit = self._draw_texels * _QUEUED_DRAWS
-        self._queued += max(draw.texels, limit // _QUEUED_CALLS)
-        if self._queued >= limit:
-            self.wait()
-
     def wait(self) -> None:
-        self.gpu.ctx.finish()
-        self._queued = 0
-        self.gpu.check()
+        self._painter.wait()
 
     def watch_edges(self) -> None:
         self._edge_marks = self._edge_marks or Target(self.gpu, (max(self.front.size), 1), components=1)
@@ -198,7 +178,7 @@ class GpuEngine(Engine):
     def fill(self, soup: Soup) -> None:
         if soup.threshold:
             self._edit(_EVERYWHERE)
-            self._sow(soup, self._back, self._board_draws)
+            self._sow(soup, self._back, self._painter.whole)
             self.front, self._back = self._back, self.front
             return
         draws = self._editing_draws(self._maybe_occupied() | self.activity.unsettled)
@@ -213,17 +193,17 @@ class GpuEngine(Engine):
         """Bring alive just the cells in which two boards of this size differ."""
         tiles = one._maybe_occupied() | other._maybe_occupied() | self._maybe_occupied()
         for draw in self._editing_draws(tiles):
-            self._draw(
-                "differ.frag", {}, self.front, draw, board=one.front.texture, other=other.front.texture
+            self._painter.shading("differ.frag", draw)(
+                self.front, board=one.front.texture, other=other.front.texture
             )
 
     def _editing_draws(self, tiles: Mask) -> list[Draw]:
         self._edit(tiles)
-        return self._board_draws if tiles.all() else self._list_draws(np.flatnonzero(tiles))
+        return self._painter.whole if tiles.all() else self._painter.of_tiles(np.flatnonzero(tiles))
 
     def _sow(self, soup: Soup, into: Target, draws: list[Draw]) -> None:
         for draw in draws:
-            self._draw("soup.frag", {}, into, draw, keys=soup.keys, threshold=soup.threshold)
+            self._painter.shading("soup.frag", draw)(into, keys=soup.keys, threshold=soup.threshold)
         # Some drivers find out that memory is short only when a texture is first drawn into.
         self.wait()
 
@@ -247,8 +227,8 @@ class GpuEngine(Engine):
         return twin
 
     def close(self) -> None:
-        self._pass = self._counting = None
-        for resource in (self.front, self._back, self._tally, self._list, self._edge_marks):
+        self._pass = self._counting = self._calls = None
+        for resource in (self.front, self._back, self._tally, self._painter, self._edge_marks):
             if resource:
                 resource.release()
 
@@ -289,7 +269,7 @@ class GpuEngine(Engine):
 
     def occupied(self) -> list[Rect]:
         # Where too much has changed to count it in passing, the board is busy and so taken to be occupied.
-        if np.count_nonzero(self.changed_since(self._counted)) <= 4 * self._tiles_a_draw:
+        if np.count_nonzero(self.changed_since(self._counted)) <= 4 * self._painter.tiles_a_draw:
             self.count()
         side = _OCCUPIED_SIDE
         return [

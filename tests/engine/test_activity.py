@@ -6,9 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
-from gol_gpu.engine import activity
-from gol_gpu.engine import gpu as gpu_module
-from gol_gpu.engine.gpu import GpuEngine
+from gol_gpu.engine import activity, painter
 from gol_gpu.workspace.keyframe import Keyframe
 from gol_gpu.world import gpu_engine
 from tests.support import same, soup
@@ -38,7 +36,7 @@ def test_sleeping_changes_nothing(width, height, stamps, moves):
         # Tiles sleep however few may, and a pass takes several draws.
         patch.setattr(activity, "_CROWDED", 0.99)
         for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
-            patch.setattr(gpu_module, name, 8 * 64)
+            patch.setattr(painter, name, 8 * 64)
         with gol.World(width, height) as world:
             follow(world, [*stamps, ("keep",), *moves, ("step", 30)])
 
@@ -98,7 +96,7 @@ def test_a_soup_settles_exactly_and_then_costs_no_draws(monkeypatch):
         world.step(2400)
         if gpu_engine(world).activity.awake_count:
             pytest.fail("pulsars keep the board awake")
-        monkeypatch.setattr(GpuEngine, "_draw", None)
+        monkeypatch.setattr(painter.Painter, "_note", None)
         world.step(6 * 10**15)
         same(world.read(), before)
 
@@ -131,7 +129,7 @@ def test_a_pass_that_is_broken_off_is_not_taken_for_quiet(monkeypatch):
     """Half a pass of six leaves a blinker the same in both textures, though a pass of one moves it."""
     monkeypatch.setattr(activity, "_CROWDED", 0.99)
     for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
-        monkeypatch.setattr(gpu_module, name, 64)
+        monkeypatch.setattr(painter, name, 64)
     for draws in range(1, 30):
         with gol.World(384, 192) as world:
             moves = [("stamp", "blinker", 0, 50, 30), ("step", 1), ("break off", draws, 6), ("step", 1)]

@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
-from gol_gpu.engine import draws
-from gol_gpu.engine import gpu as gpu_module
+from gol_gpu.engine import draws, painter
 from gol_gpu.gl import Target, current_gpu
 from gol_gpu.world import gpu_engine
 from tests.support import same, soup
@@ -64,7 +63,7 @@ def test_any_rule(birth, survival, size):
 def small_draws(monkeypatch):
     """Makes a modest board take the path of a huge one: several draws, and a frame along the seam."""
     for name, value in (("_SOFTWARE_DRAW", 7), ("_HARDWARE_DRAW", 7)):
-        monkeypatch.setattr(gpu_module, name, value)
+        monkeypatch.setattr(painter, name, value)
     monkeypatch.setattr(draws, "_SMALL_BOARD", 0)
 
 

@@ -1,0 +1,133 @@
+// Advance a strip of a torus by GENERATIONS (1 to 8): step.frag's job, with a third of its work.
+//
+// In:  the board (layout.glsl).   Out: the strip, GENERATIONS later, in the other texture.
+//
+// A strip is three blocks wide; gol_gpu/engine/strips.py is the counterpart. With 8 cells of margin on each side,
+// its rows are 64 bits. An invocation walks down it, 8 rows at a time, and sends them through a chain of 8 stages.
+// Each stage is one generation and lags one row, so what leaves the chain is the blocks above those that entered.
+//
+// Without SEAM, the margin is taken from the texels around, which is wrong beside an edge that cuts a block.
+
+#define Bits uvec2
+Bits toRight(Bits cells) { return Bits(cells.x << 1u, cells.y << 1u | cells.x >> 31u); }
+Bits toLeft(Bits cells) { return Bits(cells.x >> 1u | cells.y << 31u, cells.y >> 1u); }
+
+#include "layout.glsl"
+#include "rule.glsl"
+#include "tiles.glsl"
+
+layout(local_size_x = 32) in;
+
+uniform usampler2D board;
+uniform ivec2 size;     // in cells
+uniform ivec4 area;     // the texels to advance: x, y, width, height
+uniform ivec2 entries;  // or, if there are any, these of the list of tiles: the first, and how many
+uniform int stripHeight;
+
+layout(rgba32ui) writeonly uniform uimage2D result;
+
+const int STRIP_WIDTH = 3;
+
+Bits rows[BLOCK.y];
+// The last two rows that each stage was given.
+Bits older[8], newer[8];
+
+#if SEAM
+
+// The 16 columns from x, of a row of texels. They lie in two blocks at most.
+uvec4 across(int x, int texelY) {
+    int taken = min(BLOCK.x - (x & 15), size.x - x);
+    uint low = ((1u << uint(taken)) - 1u) * 0x10001u;
+    uvec4 first = blockAt(board, ivec2(x >> 4, texelY));
+    uvec4 second = blockAt(board, ivec2(x + taken == size.x ? 0 : (x >> 4) + 1, texelY));
+    return (first >> uint(x & 15)) & low | (second << uint(taken)) & ~low;
+}
+
+// Row i + by of a block and the one below it, as row i.
+uvec4 raise(uvec4 upper, uvec4 lower, int by) {
+    uvec4 between = upper >> 16u | lower << 16u;
+    uvec4 a = by >= 4 ? between : upper, b = by >= 4 ? lower : between;
+    uvec4 c = (by & 2) != 0 ? uvec4(a.zw, b.xy) : a;
+    return by == 8 ? lower : (by & 1) != 0 ? uvec4(c.yzw, (by & 2) != 0 ? b.z : b.x) : c;
+}
+
+// The block that a texel would hold if the cells went on round the torus.
+uvec4 load(ivec2 texel) {
+    ivec2 corner = texel * BLOCK;
+    if (all(greaterThanEqual(corner, ivec2(0))) && all(lessThanEqual(corner + BLOCK, size))) {
+        return blockAt(board, texel);
+    }
+    corner += size * (ivec2(lessThan(corner, ivec2(0))) - ivec2(greaterThanEqual(corner, size)));
+    int taken = min(BLOCK.y - (corner.y & 7), size.y - corner.y);
+    uvec4 first = across(corner.x, corner.y >> 3);
+    uvec4 second = across(corner.x, corner.y + taken == size.y ? 0 : (corner.y >> 3) + 1);
+    return raise(first, uvec4(0u), corner.y & 7) | raise(uvec4(0u), second, BLOCK.y - taken);
+}
+
+#else
+
+uvec4 load(ivec2 texel) {
+    return blockAt(board, texel);
+}
+
+#endif
+
+void loadRows(ivec2 texel) {
+    uvec4 blocks[STRIP_WIDTH + 2];
+    for (int i = 0; i < STRIP_WIDTH + 2; i++) blocks[i] = load(texel + ivec2(i - 1, 0));
+    for (int i = 0; i < BLOCK.y; i++) {
+        rows[i] = Bits(rowAround(blocks[0], blocks[1], blocks[2], i), rowAround(blocks[2], blocks[3], blocks[4], i));
+    }
+}
+
+// The stages after the last generation only lag.
+void advance(int stage) {
+    Row above = sumRow(older[stage]), row = sumRow(newer[stage]);
+    for (int i = 0; i < BLOCK.y; i++) {
+        Row below = sumRow(rows[i]);
+        rows[i] = stage < GENERATIONS ? nextRow(above, row, below) : row.cells;
+        above = row;
+        row = below;
+    }
+    older[stage] = above.cells;
+    newer[stage] = row.cells;
+}
+
+uint columns(int row, int block) {
+    return block == 0 ? rows[row].x >> 8u : block == 1 ? rows[row].x >> 24u | rows[row].y << 8u : rows[row].y >> 8u;
+}
+
+void store(ivec2 texel, int i, bool wanted) {
+    uvec4 block = blockOf(
+        uvec4(columns(0, i), columns(1, i), columns(2, i), columns(3, i)),
+        uvec4(columns(4, i), columns(5, i), columns(6, i), columns(7, i))
+    );
+#if SEAM
+    if (any(greaterThan((texel + 1) * BLOCK, size))) block &= blockMask(ivec2(0), size - texel * BLOCK);
+#endif
+    // This changes nothing, but keeps llvmpipe from moving the last stage into its slow loop over single words.
+    block = min(block, uvec4(uint(stripHeight >> 31) - 1u));
+    if (wanted) imageStore(result, texel, block);
+}
+
+void main() {
+    int strip = int(gl_GlobalInvocationID.x);
+    ivec2 first = area.xy, extent = entries.y > 0 ? ivec2(TILE) : area.zw;
+    int stripsAcross = (extent.x + STRIP_WIDTH - 1) / STRIP_WIDTH;
+    if (entries.y > 0) {
+        int strips = stripsAcross * TILE / stripHeight, entry = entries.x + min(strip / strips, entries.y - 1);
+        first = tileAt(ivec2(entry % LIST_WIDTH, entry / LIST_WIDTH));
+        strip -= (entry - entries.x) * strips;
+    }
+    // Invocations past the last strip begin below the end, and store nothing.
+    ivec2 end = min(first + extent, textureSize(board, 0));
+    first += ivec2(strip % stripsAcross * STRIP_WIDTH, strip / stripsAcross * stripHeight);
+
+    for (int stage = 0; stage < 8; stage++) older[stage] = newer[stage] = Bits(0u);
+    for (int y = first.y - 1; y <= min(first.y + stripHeight, end.y); y++) {
+        loadRows(ivec2(first.x, y));
+        // Written out, because compilers will not unroll a loop with so large a body.
+        advance(0); advance(1); advance(2); advance(3); advance(4); advance(5); advance(6); advance(7);
+        for (int i = 0; i < STRIP_WIDTH; i++) store(ivec2(first.x + i, y - 1), i, y > first.y && first.x + i < end.x);
+    }
+}
