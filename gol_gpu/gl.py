@@ -108,10 +108,10 @@ class Kernel(_Program):
         self._ctx, self._program = ctx, ctx.compute_shader(shader_source(name, **defines))
         super().__init__(self._program)
 
-    def run(self, into: Target, groups: int, /, **uniforms: Any) -> None:
+    def run(self, into: Target, groups: tuple[int, ...], /, **uniforms: Any) -> None:
         self._set(uniforms)
         into.texture.bind_to_image(0, read=False)
-        self._program.run(groups)
+        self._program.run(*groups)
         self._ctx.memory_barrier()
 
 
@@ -209,9 +209,17 @@ class Gpu:
 _current: Gpu | None = None
 
 
+def prepare_driver() -> None:
+    """Call this before opening a context."""
+    if os.cpu_count() == 2:
+        # Linux often leaves llvmpipe's two compute threads on one of two cores. Four of them it spreads.
+        os.environ.setdefault("LP_NUM_THREADS", "4")
+
+
 def current_gpu() -> Gpu:
     """Return the process's GPU, opening a context without a window if there is none yet."""
     if _current is None:
+        prepare_driver()
         settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
         try:
             ctx = moderngl.create_context(require=330, standalone=True, **settings)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -112,9 +113,7 @@ class World:
     def step(self, generations: int = 1) -> None:
         """Advance. After a KeyboardInterrupt the board is whole, at the generation that it reports."""
         engine = self._engine
-        goal = engine.generation + whole(generations, "generations", 0)
-        while engine.generation < goal:
-            engine.work(self._rule, goal - engine.generation)
+        engine.work(self._rule, whole(generations, "generations", 0), sys.maxsize)
         engine.wait()
 
     def read(self, x: int = 0, y: int = 0, width: int | None = None, height: int | None = None) -> Grid:
@@ -325,9 +324,7 @@ def step_until(world: World, goal: int, deadline: float) -> None:
     engine, batch = world._engine, 1
     while engine.generation < goal:
         started = time.perf_counter()
-        for _ in range(batch):
-            if engine.generation < goal:
-                engine.work(world.rule, goal - engine.generation)
+        engine.work(world.rule, goal - engine.generation, batch)
         engine.wait()
         now = time.perf_counter()
         if now >= deadline:

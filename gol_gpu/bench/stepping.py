@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from gol_gpu.bench import golly
-from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, seconds, soup
+from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, mean_seconds, seconds, soup
 from gol_gpu.engine.activity import DENSE_LENGTH
-from gol_gpu.gl import Target
+from gol_gpu.gl import Target, current_gpu
 from gol_gpu.life.rule import NAMED_RULES
 from gol_gpu.world import World, gpu_engine
 
 # The baselines get about this many cell updates a round, and the reference engine takes no larger board.
 _BASELINE_UPDATES, _BASELINE_CELLS = 1 << 28, 1 << 28
-_COPIES = 32
+_COPIES, _COPY_GROUP = 32, 256
 
 
 def _copying(world: World, cleanup: ExitStack) -> Callable[[], float]:
@@ -27,13 +27,19 @@ def _copying(world: World, cleanup: ExitStack) -> Callable[[], float]:
         cleanup.callback(target.release)
         engine.gpu.ctx.copy_framebuffer(target.framebuffer, engine.front.framebuffer)
 
+    gpu, (width, height) = engine.gpu, engine.front.size
+    kernel = gpu.kernel("copy.comp") if gpu.compute and not gpu.software else None
+
     def copy() -> None:
         for turn in range(_COPIES):
             source, into = targets[turn % 2], targets[1 - turn % 2]
-            engine.gpu.shader("copy.frag").draw(into.framebuffer, (0, 0, *into.size), board=source.texture)
+            if kernel:
+                kernel.run(into, (-(-width // _COPY_GROUP), height), board=source.texture)
+            else:
+                gpu.shader("copy.frag").draw(into.framebuffer, (0, 0, width, height), board=source.texture)
         engine.wait()
 
-    return lambda: _COPIES / seconds(copy)
+    return lambda: _COPIES / mean_seconds(lambda: seconds(copy))
 
 
 def engines(width: int, height: int) -> dict[str, float]:
@@ -41,6 +47,9 @@ def engines(width: int, height: int) -> dict[str, float]:
     with ExitStack() as cleanup:
         ours = cleanup.enter_context(YoungSoup(width, height))
         contenders = {"gpu": ours.rate, "copy": _copying(ours.world, cleanup)}
+        if current_gpu().compute:
+            with current_gpu().without_compute():
+                contenders["fragment"] = cleanup.enter_context(YoungSoup(width, height)).rate
         if width * height <= _BASELINE_CELLS:
             world = cleanup.enter_context(soup(width, height))
             first, generations = (

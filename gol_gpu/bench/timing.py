@@ -46,6 +46,14 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def mean_seconds(measure: Callable[[], float]) -> float:
+    """Repeat a measurement until half a round has passed: a GPU takes a while to raise its clock."""
+    times, deadline = list[float](), time.perf_counter() + ROUND_SECONDS / 2
+    while not times or time.perf_counter() < deadline:
+        times.append(measure())
+    return statistics.mean(times)
+
+
 def in_turns(contenders: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:
     """Return the median of what each contender measures, after a round that warms it up."""
     results = [
@@ -71,19 +79,22 @@ class YoungSoup(AbstractContextManager["YoungSoup"]):
     def __init__(self, width: int, height: int, rule: str = "B3/S23") -> None:
         self.world = soup(width, height, rule)
         self._generations = DENSE_LENGTH
+        # The first run compiles shaders, and so says nothing about how long a round should be.
+        self._run()
+        while self._generations < _YOUNG and self._run() < ROUND_SECONDS / 2:
+            self._generations *= 2
 
     def rate(self) -> float:
         """Return generations a second."""
-        world = self.world
-        while True:
-            world.randomize(DENSITY, SEED)
-            self._check()
-            taken = seconds(lambda: world.step(self._generations))
-            if taken >= ROUND_SECONDS / 2 or self._generations >= _YOUNG:
-                break
-            self._generations *= 2
+        self.world.randomize(DENSITY, SEED)
+        self._check()
+        taken = mean_seconds(self._run)
         self._check()
         return self._generations / taken
+
+    def _run(self) -> float:
+        self.world.randomize(DENSITY, SEED)
+        return seconds(lambda: self.world.step(self._generations))
 
     def _check(self) -> None:
         """Compare one pass with the reference on a part across the seam, less the margin that it spoils."""

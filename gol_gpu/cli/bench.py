@@ -12,6 +12,7 @@ from gol_gpu.life.limits import DEFAULT_SIDE
 
 _ENGINES = {
     "gpu": "Shader engine",
+    "fragment": "  fragments only",
     "numpy": "NumPy baseline",
     "bgolly": "bgolly QuickLife",
     "copy": "Plain copy",
@@ -51,7 +52,7 @@ def bench(size: tuple[int, int], also: tuple[str, ...], as_json: bool) -> None:
         if rate := rates.get(key):
             billions = rate * cells / 1e9
             against = "" if key == "gpu" else f"   the engine is {rates['gpu'] / rate:,.1f} times as fast"
-            say(f"{label:<17}{rate:>11,.1f} generations/s{billions:>10,.2f} billion cells/s{against}")
+            say(f"{label:<17}{rate:>13,.1f} generations/s{billions:>10,.2f} billion cells/s{against}")
     figures = {}
     for name, section in SECTIONS.items():
         if name in _USUAL or name in also or "all" in also:

@@ -13,10 +13,24 @@ from gol_gpu.life.stepping import step
 from gol_gpu.world import World
 
 _RULES = ("B3/S23", "B36/S23", "B3678/S34678", "B1357/S02468", "B0123478/S01234678", "B03/S23")
-# Less than a block, whole blocks, cut blocks on either axis or both, and past the small-board path.
-_SIZES = ((1, 1), (2, 3), (5, 37), (16, 8), (64, 64), (300, 300), (1021, 1019), (1024, 775), (1031, 768))
+# Less than a block, whole blocks, cut blocks on either axis or both. The last four suit the compute shader.
+_SIZES = (
+    (1, 1),
+    (2, 3),
+    (5, 37),
+    (16, 8),
+    (64, 64),
+    (300, 300),
+    (1021, 1019),
+    (1024, 1031),
+    (1079, 1024),
+    (1024, 1024),
+)
 # Every length of pass, alone and together.
 _STEPS = (1, 3, 6, 8, 21)
+_LONG_STEPS = (200, 7, 1, 300)
+# Asked for more at once, a fast GPU would sooner draw every tile.
+_LEISURELY = 48
 
 Comparison = tuple[str, Grid, Grid]
 """What was done, what the GPU has, and what it should have."""
@@ -53,16 +67,31 @@ def _large_board(software: bool) -> Iterator[Comparison]:
             yield f"{world.width}x{world.height}, from row {y}", world.read(0, y, height=len(tile)), expected
 
 
+def _without_compute(comparisons: Callable[[], Iterator[Comparison]]) -> Iterator[Comparison]:
+    with current_gpu().without_compute():
+        yield from comparisons()
+
+
 def _sleeping_tiles() -> Iterator[Comparison]:
     """Check boards that are mostly empty, with a soup across the corner of the torus."""
-    patch = np.random.default_rng(2).integers(0, 2, (40, 40))
-    for size in ((1024, 512), (1031, 519)):
+    # The last has enough tiles awake for the compute shader.
+    for size, soup, steps in (
+        ((1024, 512), (40, 40), _LONG_STEPS),
+        ((1031, 519), (40, 40), _LONG_STEPS),
+        ((3077, 1541), (900, 1700), _STEPS),
+    ):
+        patch = np.random.default_rng(2).integers(0, 2, soup)
         with World(*size) as gpu, World(*size, engine="numpy") as reference:
-            for generations in (200, 7, 1, 300):
+            for generations in steps:
                 for world in (gpu, reference):
                     world.stamp(patch, -generations - 20, -20)
-                    world.step(generations)
+                    _step_slowly(world, generations)
                 yield "{}x{}, generation {}".format(*size, gpu.generation), gpu.read(), reference.read()
+
+
+def _step_slowly(world: World, generations: int) -> None:
+    for done in range(0, generations, _LEISURELY):
+        world.step(min(_LEISURELY, generations - done))
 
 
 class _Mismatch(Exception):
@@ -86,6 +115,9 @@ def verify() -> None:
     checks: dict[str, Callable[[], Iterator[Comparison]]] = {rule: partial(_soups, rule) for rule in _RULES}
     checks["B3/S23, large board"] = partial(_large_board, gpu.software)
     checks["B3/S23, sleeping tiles"] = _sleeping_tiles
+    if gpu.compute:
+        for name in [name for name in checks if name.startswith("B3/S23")]:
+            checks[f"{name}, fragments only"] = partial(_without_compute, checks[name])
     failures = 0
     for name, comparisons in checks.items():
         try:
@@ -96,6 +128,8 @@ def verify() -> None:
     if failures:
         raise click.ClickException(
             f"{failures} of {len(checks)} checks differ from the reference; "
-            "update the graphics driver, or use --engine numpy"
+            "update the graphics driver, "
+            + "set GOL_GPU_NO_COMPUTE=1, " * gpu.compute
+            + "or use --engine numpy"
         )
     click.echo("Every board matches the reference engine.")

@@ -5,6 +5,8 @@ same in both, further passes of that rule and length leave it as it is, and both
 That stays true until a change has had the time to cross a neighbour, so one comparison serves many passes.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_WIDTH, Mask, tile_shape
@@ -73,8 +75,13 @@ class Activity:
             undisturbed and not self.awake_count
         )
 
-    def plan(self, rule: Rule, most: int, differs: Mask, occupied: Mask) -> int:
-        """Choose the tiles to draw, given a fresh comparison of those awake. Return the pass's length."""
+    def plan(
+        self, rule: Rule, most: int, differs: Mask, occupied: Mask, pays: Callable[[int, int], bool]
+    ) -> int:
+        """Choose the tiles to draw, given a fresh comparison of those awake. Return the pass's length.
+
+        `pays` says whether it is worth the planning to draw only so many tiles out of so many.
+        """
         restless = self._unproven | (self.awake if self._drawing else self.awake & differs)
         awake = self._with_neighbours(restless)
         count = int(np.count_nonzero(awake))
@@ -83,7 +90,8 @@ class Activity:
             self.stride = DENSE_LENGTH if crowded else SPARSE_LENGTH
         length = self.length_for(most)
         # Comparisons grow rarer for as long as they put little to sleep.
-        wait = min(_GROWTH * self._wait, self._longest_wait) if count >= _CROWDED * self.awake_count else 1
+        rarer = min(_GROWTH * self._wait, self._longest_wait)
+        wait = rarer if count >= _CROWDED * self.awake_count else 1
         if self.all_new:
             # Nothing has been compared, and a fresh soup is far from sleep.
             wait = _GROWTH**2
@@ -93,6 +101,8 @@ class Activity:
             count, wait = int(np.count_nonzero(awake)), 1
         if count > _CROWDED * awake.size:
             awake[...], count = True, awake.size
+        elif count and not pays(count, awake.size):
+            awake[...], count, wait = True, awake.size, rarer
         self._passes_left, self._drawing = 0, True
         self.disturb(restless)
         self.awake, self.awake_count, self._wait = awake, count, wait

@@ -18,8 +18,8 @@ class Engine(ABC):
         self.generation = 0
 
     @abstractmethod
-    def work(self, rule: Rule, most: int) -> None:
-        """Do a short piece of work towards advancing by up to `most` generations, which is at least 1.
+    def work(self, rule: Rule, most: int, pieces: int = 1) -> None:
+        """Do up to so many short pieces of work towards advancing by `most` generations.
 
         A large board may need several calls before `generation` moves; it stays whole meanwhile.
         """

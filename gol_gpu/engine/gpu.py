@@ -5,15 +5,17 @@ import math
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from gol_gpu.engine import economy
 from gol_gpu.engine.activity import Activity
 from gol_gpu.engine.allocation import board_textures
 from gol_gpu.engine.base import Engine
 from gol_gpu.engine.draws import Draw
 from gol_gpu.engine.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, pack, texels_under, unpack
-from gol_gpu.engine.painter import QUEUED_CALLS, QUEUED_DRAWS, Call, Painter
+from gol_gpu.engine.painter import Call, Painter
 from gol_gpu.engine.soup import EMPTY, Soup
 from gol_gpu.engine.tally import Tally
 from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, stretches, tile_shape
@@ -21,6 +23,9 @@ from gol_gpu.gl import Gpu, Target
 from gol_gpu.life.cells import Grid, Integers, Rect
 from gol_gpu.life.rule import Rule
 
+# A busy board is compared after this many passes at the latest. That costs about one pass in software, and
+# tens on a GPU, where it is mostly Python's time.
+_SOFTWARE_WAIT, _HARDWARE_WAIT = 81, 729
 # `occupied` gives whole squares of this many cells.
 _OCCUPIED_SIDE = 256
 _EVERYWHERE = np.s_[:, :]
@@ -39,6 +44,8 @@ class _Pass:
     rule: Rule
     most: int
     steps: Iterator[None]
+    pieces: int = 1
+    """How many draws the caller still has time for."""
 
 
 class GpuEngine(Engine):
@@ -49,10 +56,7 @@ class GpuEngine(Engine):
         self.gpu, shape = gpu, tile_shape(width, height)
         self.front, self._back = board_textures(gpu, width, height)
         self._painter = painter = Painter(gpu, width, height)
-        draws_a_pass = shape[0] * shape[1] / painter.tiles_a_draw
-        self.activity = Activity(
-            width, height, round(min(max(QUEUED_DRAWS / draws_a_pass, 32), QUEUED_CALLS))
-        )
+        self.activity = Activity(width, height, _SOFTWARE_WAIT if gpu.software else _HARDWARE_WAIT)
         self._tally = Tally(gpu, shape, painter.tiles_a_draw)
         # The tiles that are awake and their draws, unless all are; and the calls that were made last.
         self._awake: Integers = np.zeros(0, np.int64)
@@ -71,15 +75,19 @@ class GpuEngine(Engine):
 
     # Stepping
 
-    def work(self, rule: Rule, most: int) -> None:
-        # Taken out while it is worked on, so that an interruption leaves no half-counted pass behind.
-        current, self._pass = self._pass, None
-        if current is None or current.rule != rule or current.most > most:
-            current = _Pass(rule, most, iter(()))
-            current.steps = self._make_pass(current)
-        for _ in current.steps:
-            self._pass = current
-            break
+    def work(self, rule: Rule, most: int, pieces: int = 1) -> None:
+        goal = self.generation + most
+        while pieces > 0 and (most := goal - self.generation):
+            # Taken out while it is worked on, so that an interruption leaves no half-counted pass behind.
+            current, self._pass = self._pass, None
+            if current is None or current.rule != rule or current.most > most:
+                current = _Pass(rule, most, iter(()))
+                current.steps = self._make_pass(current)
+            current.pieces = pieces
+            for _ in current.steps:
+                self._pass = current
+                break
+            pieces = min(current.pieces, pieces - 1)
 
     def _make_pass(self, job: _Pass) -> Iterator[None]:
         activity, rule = self.activity, job.rule
@@ -96,8 +104,8 @@ class GpuEngine(Engine):
             self._calls = (rule, length, draws), [painter.stepping(draw, rule, length) for draw in draws]
         calls = self._calls[1]
         # Python would take longer over a small pass than the GPU, so several share their bookkeeping.
-        passes = activity.passes_in(job.most, length, painter.passes_at_a_time(draws))
-        job.most = length
+        passes = activity.passes_in(job.most, length, job.pieces // max(1, len(calls)))
+        job.most, job.pieces = length, job.pieces - (passes * len(calls) if passes > 1 else 1)
         activity.begin_pass()
         for done in range(passes):
             for index, call in enumerate(calls):
@@ -117,7 +125,8 @@ class GpuEngine(Engine):
             tiles = np.flatnonzero(activity.awake | self.changed_since(self._counted))
             yield from tally.update(tiles, self.front, other=self._back)
             self._counted = self.revision
-        length = activity.plan(rule, most, tally.differs, tally.populations > 0)
+        pays = partial(economy.sleep_pays, self.gpu, most)
+        length = activity.plan(rule, most, tally.differs, tally.populations > 0, pays)
         if not activity.all_awake:
             self._awake = np.flatnonzero(activity.awake)
             self._draws = self._painter.of_tiles(self._awake)

@@ -14,7 +14,7 @@ from gol_gpu.life.rule import Rule
 # Texels a draw call: some milliseconds of work on a slow device of its kind, far below any watchdog.
 _SOFTWARE_DRAW, _HARDWARE_DRAW = 1 << 17, 1 << 21
 # The queue is drained after this many full draws' worth of texels, or this many calls.
-QUEUED_DRAWS, QUEUED_CALLS = 16, 256
+_QUEUED_DRAWS, _QUEUED_CALLS = 16, 256
 
 Call = Callable[..., None]
 """A draw that is ready to be made. It takes the target, and further uniforms by name."""
@@ -36,10 +36,6 @@ class Painter:
         listed, draws = tile_draws(tiles, *self._size, self._draw_texels)
         self._list.load(listed)
         return draws
-
-    def passes_at_a_time(self, draws: list[Draw]) -> int:
-        """Return how many passes of these draws are no more work than one full draw."""
-        return self._draw_texels // max(1, sum(map(self._weight, draws)))
 
     def shading(self, name: str, draw: Draw, **defines: int) -> Call:
         """Return the call that runs a fragment shader."""
@@ -66,17 +62,19 @@ class Painter:
         (groups, where), weight = strips.dispatch(draw, gpu.software), self._weight(draw)
 
         def call(into: Target, board: object) -> None:
-            kernel.run(into, groups, board=board, tiles=self._list.target.texture, size=self._size, **where)
+            kernel.run(
+                into, (groups,), board=board, tiles=self._list.target.texture, size=self._size, **where
+            )
             self._note(weight)
 
         return call
 
     def _weight(self, draw: Draw) -> int:
-        return max(draw.texels, self._draw_texels * QUEUED_DRAWS // QUEUED_CALLS)
+        return max(draw.texels, self._draw_texels * _QUEUED_DRAWS // _QUEUED_CALLS)
 
     def _note(self, weight: int) -> None:
         self._queued += weight
-        if self._queued >= self._draw_texels * QUEUED_DRAWS:
+        if self._queued >= self._draw_texels * _QUEUED_DRAWS:
             self.wait()
 
     def wait(self) -> None:

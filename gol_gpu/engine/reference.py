@@ -25,10 +25,11 @@ class ReferenceEngine(Engine):
         self._grid: Grid = np.zeros((height, width), np.uint8)
         self._watching = self._reached = False
 
-    def work(self, rule: Rule, most: int) -> None:
-        self._grid, self.generation = step(self._grid, rule), self.generation + 1
-        if self._watching:
-            self._reached |= bool(self._grid[[0, -1]].any() or self._grid[:, [0, -1]].any())
+    def work(self, rule: Rule, most: int, pieces: int = 1) -> None:
+        for _ in range(min(most, pieces)):
+            self._grid, self.generation = step(self._grid, rule), self.generation + 1
+            if self._watching:
+                self._reached |= bool(self._grid[[0, -1]].any() or self._grid[:, [0, -1]].any())
 
     def watch_edges(self) -> None:
         self._watching, self._reached = True, False

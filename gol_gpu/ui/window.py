@@ -13,7 +13,7 @@ import webencodings
 from imgui_bundle import imgui
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 
-from gol_gpu.gl import OPENGL_REMEDY, adopt
+from gol_gpu.gl import OPENGL_REMEDY, adopt, prepare_driver
 from gol_gpu.life.errors import GraphicsError
 
 _SIZE, _LEAST_SIZE = (1280, 720), (800, 480)
@@ -25,6 +25,7 @@ _NO_DISPLAY = (
 
 
 def _open() -> GlfwWindow:
+    prepare_driver()
     causes: list[str] = []
     glfw.set_error_callback(lambda code, cause: causes.append(os.fsdecode(cause).strip()))
     if not glfw.init():

@@ -192,7 +192,12 @@ def quick_verify(monkeypatch):
 
 def test_verify_passes(quick_verify):
     result = call("verify")
-    assert result.exit_code == 0 and result.stdout.count("ok  ") == 4
+    assert result.exit_code == 0 and result.stdout.count("ok  ") == (7 if gl.current_gpu().compute else 4)
+
+
+def forget_shaders(gpu):
+    gpu.shader.cache_clear()
+    gpu.kernel.cache_clear()
 
 
 def test_verify_and_bench_catch_a_wrong_shader(quick_verify, monkeypatch):
@@ -200,11 +205,11 @@ def test_verify_and_bench_catch_a_wrong_shader(quick_verify, monkeypatch):
     monkeypatch.setattr(
         gl, "shader_source", lambda *a, **k: source(*a, **k).replace("(ones.odd | row.cells)", "ones.odd")
     )
-    gpu.shader.cache_clear()
+    forget_shaders(gpu)
     try:
         verified, timed = call("verify"), call("bench", "--size", 64)
     finally:
-        gpu.shader.cache_clear()
+        forget_shaders(gpu)
     assert (
         verified.exit_code == 1 and "FAILED  B3/S23:" in verified.stdout and "ok      B36" in verified.stdout
     )
@@ -230,7 +235,7 @@ def test_every_section_of_the_benchmark_runs(monkeypatch):
     ):
         monkeypatch.setattr(module, name, value)
     report = json.loads(call("bench", "--size", 64, "--also", "all", "--json").stdout)
-    assert set(report["engines"]) == {"gpu", "numpy", "bgolly", "copy"}
+    assert set(report["engines"]) - {"fragment"} == {"gpu", "numpy", "bgolly", "copy"}
     assert len(report["figures"]) > 30 and min(report["figures"].values()) > 0
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
-from gol_gpu.engine import activity, painter
+from gol_gpu.engine import activity, economy, painter
 from gol_gpu.workspace.keyframe import Keyframe
 from gol_gpu.world import gpu_engine
 from tests.support import same, soup
@@ -25,10 +25,17 @@ MOVES = st.one_of(
     st.tuples(st.just("erase"), XS, YS),
     st.tuples(st.just("rule"), st.sampled_from(["B3/S23", "B36/S23", "B03/S23", "B2/S"])),
     st.tuples(st.just("break off"), st.integers(1, 12), st.integers(1, 9)),
+    st.tuples(st.just("break off"), st.integers(1, 3), st.integers(1, 150), st.integers(1, 40)),
     st.tuples(st.sampled_from(["clear", "keep", "rewind"])),
 )
 
 
+@pytest.fixture(autouse=True)
+def sleep_always_pays(monkeypatch):
+    monkeypatch.setattr(economy, "sleep_pays", lambda *facts: True)
+
+
+@pytest.mark.usefixtures("pipeline")
 @settings(max_examples=120)
 @given(WIDTHS, HEIGHTS, st.lists(STAMP, min_size=1, max_size=3), st.lists(MOVES, min_size=3, max_size=10))
 def test_sleeping_changes_nothing(width, height, stamps, moves):
@@ -51,7 +58,7 @@ def follow(world, moves):
             reference = kept[1].copy()
         elif name == "break off":
             for _ in range(args[0]):
-                gpu_engine(world).work(world.rule, args[1])
+                gpu_engine(world).work(world.rule, *args[1:])
             reference.step(world.generation - reference.generation)
         for each in (world, reference):
             if name == "stamp":

@@ -13,7 +13,7 @@ from gol_gpu.gl import Target, current_gpu
 from gol_gpu.world import gpu_engine
 from tests.support import same, soup
 
-SIDES = st.integers(1, 70) | st.sampled_from([128, 257, 300])
+SIDES = st.integers(1, 70) | st.sampled_from([64, 75, 128, 257, 300])
 PLACES = st.integers(-400, 400)
 COUNTS = st.frozensets(st.integers(0, 8))
 # Each rule costs a compilation for each length of pass, so long runs keep to a few.
@@ -26,6 +26,7 @@ MOVES = st.one_of(
 )
 
 
+@pytest.mark.usefixtures("pipeline")
 @settings(max_examples=150)
 @given(SIDES, SIDES, FEW_RULES, st.lists(MOVES, min_size=1, max_size=8))
 def test_steps_and_edits_interleaved(width, height, rule, moves):
@@ -68,9 +69,9 @@ def small_draws(monkeypatch):
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B03/S23"])
-def test_every_way_that_an_edge_can_cut_a_block(small_draws, rule):
+def test_every_way_that_an_edge_can_cut_a_block(pipeline, small_draws, rule):
     for width in range(64, 81):
-        for height in range(32, 41):
+        for height in range(64, 73):
             with gol.World(width, height, rule) as world:
                 world.write(soup(width, height))
                 world.step(12)

@@ -1,0 +1,24 @@
+import pytest
+
+from gol_gpu.engine import strips
+from gol_gpu.gl import current_gpu
+
+
+@pytest.fixture
+def compute_everywhere(monkeypatch):
+    """Makes even the smallest draws take the compute shader, as large ones do on a GPU."""
+    gpu = current_gpu()
+    if not gpu.compute:
+        pytest.skip("this driver has no compute shaders")
+    monkeypatch.setattr(gpu, "software", False)
+    monkeypatch.setattr(strips, "_LEAST_TEXELS", 0)
+    yield
+    assert gpu.compute, "a compute shader failed to compile"
+
+
+@pytest.fixture(params=["fragment", "compute"])
+def pipeline(request, monkeypatch):
+    if request.param == "compute":
+        request.getfixturevalue("compute_everywhere")
+    else:
+        monkeypatch.setattr(current_gpu(), "compute", False)
