@@ -23,10 +23,11 @@ Call = Callable[..., None]
 class Painter:
     def __init__(self, gpu: Gpu, width: int, height: int) -> None:
         self._gpu, self._size = gpu, (width, height)
-        self._compute = gpu.compute and min(width, height) >= strips.LEAST_SIDE
+        self._compute = gpu.compute and strips.suit(width, height)
         self._draw_texels = _SOFTWARE_DRAW if gpu.software else _HARDWARE_DRAW
         self.tiles_a_draw = max(1, self._draw_texels // TILE_TEXELS**2)
-        # In hardware the seam kernel costs more only beside the seam, so a frame of further draws is no gain.
+        # A GPU takes the seam kernel's branch only beside the seam. A software renderer would take it
+        # everywhere, and so draws a frame along the seam apart, as the fragment shader always does.
         self.whole = board_draws(width, height, self._draw_texels, not self._compute or gpu.software)
         self._list = TileList(gpu, tile_shape(width, height))
         self._queued = 0
@@ -56,8 +57,7 @@ class Painter:
     def stepping(self, draw: Draw, rule: Rule, length: int) -> Call:
         """Return the call that advances `board` by some generations, in whichever way is quicker."""
         gpu, defines = self._gpu, {"GENERATIONS": length, "SEAM": draw.seam, **rule_defines(rule)}
-        suits = self._compute and strips.worthwhile(draw, length, gpu.software)
-        if not (suits and (kernel := gpu.kernel("step.comp", **defines))):
+        if not (self._compute and (kernel := gpu.kernel("step.comp", **defines))):
             return self.shading("step.frag", draw, **defines)
         (groups, where), weight = strips.dispatch(draw, gpu.software), self._weight(draw)
 

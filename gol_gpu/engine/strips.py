@@ -1,5 +1,6 @@
-"""Cutting a draw into the strips of shaders/step.comp, where that is quicker than the fragment shader."""
+"""Cutting a draw into the strips of shaders/step.comp."""
 
+import os
 from typing import Any
 
 from gol_gpu.engine.draws import Draw
@@ -8,16 +9,14 @@ from gol_gpu.engine.tiles import TILE_TEXELS
 _STRIP_WIDTH, _GROUP = 3, 32
 # A strip walks two blocks more than it stores, so tall ones waste less. But every processor needs some.
 _HEIGHTS = (64, 32, 16, 8, 4, 2)
-_SOFTWARE_STRIPS, _HARDWARE_STRIPS = 1 << 9, 1 << 15
-_LEAST_TEXELS = 1 << 13
-# Storing is so slow in software that a few generations do not make up for it.
-_LEAST_SOFTWARE_LENGTH = 6
-# The seam is gathered from two blocks a side, which holds on a board of at least this many cells a side.
-LEAST_SIDE = 64
+_SOFTWARE_STRIPS, _HARDWARE_STRIPS = 64 * (os.cpu_count() or 1), 1 << 15
+# The seam is gathered from two blocks a side, which would not do on a very narrow board.
+_LEAST_SIDE, _LEAST_CELLS = 64, 1000 * 1000
 
 
-def worthwhile(draw: Draw, length: int, software: bool) -> bool:
-    return draw.texels >= _LEAST_TEXELS and not (software and (draw.seam or length < _LEAST_SOFTWARE_LENGTH))
+def suit(width: int, height: int) -> bool:
+    """Return whether a board is large enough for strips to be quicker than fragments."""
+    return min(width, height) >= _LEAST_SIDE and width * height >= _LEAST_CELLS
 
 
 def dispatch(draw: Draw, software: bool) -> tuple[int, dict[str, Any]]:

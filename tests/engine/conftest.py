@@ -6,12 +6,12 @@ from gol_gpu.gl import current_gpu
 
 @pytest.fixture
 def compute_everywhere(monkeypatch):
-    """Makes even the smallest draws take the compute shader, as large ones do on a GPU."""
+    """Makes even the smallest boards take the compute shader, as large ones do on a GPU."""
     gpu = current_gpu()
     if not gpu.compute:
         pytest.skip("this driver has no compute shaders")
     monkeypatch.setattr(gpu, "software", False)
-    monkeypatch.setattr(strips, "_LEAST_TEXELS", 0)
+    monkeypatch.setattr(strips, "_LEAST_CELLS", 0)
     yield
     assert gpu.compute, "a compute shader failed to compile"
 
