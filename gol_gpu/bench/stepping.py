@@ -10,6 +10,7 @@ import numpy as np
 
 from gol_gpu.bench import golly
 from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, mean_seconds, seconds, soup
+from gol_gpu.engine import strips, trial
 from gol_gpu.engine.activity import DENSE_LENGTH
 from gol_gpu.gl import Target, current_gpu
 from gol_gpu.life.rule import NAMED_RULES
@@ -28,7 +29,7 @@ def _copying(world: World, cleanup: ExitStack) -> Callable[[], float]:
         engine.gpu.ctx.copy_framebuffer(target.framebuffer, engine.front.framebuffer)
 
     gpu, (width, height) = engine.gpu, engine.front.size
-    kernel = gpu.kernel("copy.comp") if gpu.compute and not gpu.software else None
+    kernel = gpu.kernel("copy.comp") if trial.uses_compute(gpu) and not gpu.software else None
 
     def copy() -> None:
         for turn in range(_COPIES):
@@ -47,7 +48,7 @@ def engines(width: int, height: int) -> dict[str, float]:
     with ExitStack() as cleanup:
         ours = cleanup.enter_context(YoungSoup(width, height))
         contenders = {"gpu": ours.rate, "copy": _copying(ours.world, cleanup)}
-        if current_gpu().compute:
+        if strips.suit(width, height) and trial.uses_compute(current_gpu()):
             with current_gpu().without_compute():
                 contenders["fragment"] = cleanup.enter_context(YoungSoup(width, height)).rate
         if width * height <= _BASELINE_CELLS:

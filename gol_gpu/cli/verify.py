@@ -7,6 +7,7 @@ import click
 import numpy as np
 from tqdm import tqdm
 
+from gol_gpu.engine.trial import uses_compute
 from gol_gpu.gl import current_gpu
 from gol_gpu.life.cells import Grid
 from gol_gpu.life.stepping import step
@@ -115,7 +116,7 @@ def verify() -> None:
     checks: dict[str, Callable[[], Iterator[Comparison]]] = {rule: partial(_soups, rule) for rule in _RULES}
     checks["B3/S23, large board"] = partial(_large_board, gpu.software)
     checks["B3/S23, sleeping tiles"] = _sleeping_tiles
-    if gpu.compute:
+    if computing := uses_compute(gpu):
         for name in [name for name in checks if name.startswith("B3/S23")]:
             checks[f"{name}, fragments only"] = partial(_without_compute, checks[name])
     failures = 0
@@ -129,7 +130,7 @@ def verify() -> None:
         raise click.ClickException(
             f"{failures} of {len(checks)} checks differ from the reference; "
             "update the graphics driver, "
-            + "set GOL_GPU_NO_COMPUTE=1, " * gpu.compute
+            + "set GOL_GPU_NO_COMPUTE=1, " * computing
             + "or use --engine numpy"
         )
     click.echo("Every board matches the reference engine.")

@@ -1,4 +1,4 @@
-"""The GPU engine: a fragment shader draws the next generations from one texture into the other."""
+"""The GPU engine: a shader computes the next generations from one texture into the other."""
 
 import itertools
 import math
@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from gol_gpu.engine import economy
+from gol_gpu.engine import economy, strips, trial
 from gol_gpu.engine.activity import Activity
 from gol_gpu.engine.allocation import board_textures
 from gol_gpu.engine.base import Engine
@@ -54,8 +54,9 @@ class GpuEngine(Engine):
     def __init__(self, gpu: Gpu, width: int, height: int) -> None:
         super().__init__(width, height)
         self.gpu, shape = gpu, tile_shape(width, height)
+        compute = strips.suit(width, height) and trial.uses_compute(gpu)
         self.front, self._back = board_textures(gpu, width, height)
-        self._painter = painter = Painter(gpu, width, height)
+        self._painter = painter = Painter(gpu, width, height, compute)
         self.activity = Activity(width, height, _SOFTWARE_WAIT if gpu.software else _HARDWARE_WAIT)
         self._tally = Tally(gpu, shape, painter.tiles_a_draw)
         # The tiles that are awake and their draws, unless all are; and the calls that were made last.
@@ -71,7 +72,7 @@ class GpuEngine(Engine):
         self._counting: tuple[int, bool, Iterator[None]] | None = None
         self._population = self.revision, 0
         for target in (self.front, self._back):
-            self._sow(EMPTY, target, painter.whole)
+            painter.sow(EMPTY, target, painter.whole)
 
     # Stepping
 
@@ -187,13 +188,13 @@ class GpuEngine(Engine):
     def fill(self, soup: Soup) -> None:
         if soup.threshold:
             self._edit(_EVERYWHERE)
-            self._sow(soup, self._back, self._painter.whole)
+            self._painter.sow(soup, self._back, self._painter.whole)
             self.front, self._back = self._back, self.front
             return
         draws = self._editing_draws(self._maybe_occupied() | self.activity.unsettled)
-        self._sow(soup, self._back, draws)
+        self._painter.sow(soup, self._back, draws)
         self.front, self._back = self._back, self.front
-        self._sow(soup, self._back, draws)
+        self._painter.sow(soup, self._back, draws)
         self.activity.clear()
         self._tally.populations[...] = self._tally.hashes[...] = 0
         self._counted = self._hashed = self.revision
@@ -209,12 +210,6 @@ class GpuEngine(Engine):
     def _editing_draws(self, tiles: Mask) -> list[Draw]:
         self._edit(tiles)
         return self._painter.whole if tiles.all() else self._painter.of_tiles(np.flatnonzero(tiles))
-
-    def _sow(self, soup: Soup, into: Target, draws: list[Draw]) -> None:
-        for draw in draws:
-            self._painter.shading("soup.frag", draw)(into, keys=soup.keys, threshold=soup.threshold)
-        # Some drivers find out that memory is short only when a texture is first drawn into.
-        self.wait()
 
     def snapshot(self, most_bytes: int) -> Snapshot | None:
         """Return the cells in the form that is quickest to restore, unless that takes too many bytes."""

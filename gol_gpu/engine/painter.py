@@ -5,6 +5,7 @@ from typing import Any
 
 from gol_gpu.engine import strips
 from gol_gpu.engine.draws import Draw, board_draws, tile_draws
+from gol_gpu.engine.soup import Soup
 from gol_gpu.engine.terms import rule_defines
 from gol_gpu.engine.tiles import TILE_TEXELS, TileList, tile_shape
 from gol_gpu.gl import Gpu, Target
@@ -21,9 +22,9 @@ Call = Callable[..., None]
 
 
 class Painter:
-    def __init__(self, gpu: Gpu, width: int, height: int) -> None:
+    def __init__(self, gpu: Gpu, width: int, height: int, compute: bool) -> None:
         self._gpu, self._size = gpu, (width, height)
-        self._compute = gpu.compute and strips.suit(width, height)
+        self._compute = compute
         self._draw_texels = _SOFTWARE_DRAW if gpu.software else _HARDWARE_DRAW
         self.tiles_a_draw = max(1, self._draw_texels // TILE_TEXELS**2)
         # A GPU takes the seam kernel's branch only beside the seam. A software renderer would take it
@@ -55,7 +56,7 @@ class Painter:
         return call
 
     def stepping(self, draw: Draw, rule: Rule, length: int) -> Call:
-        """Return the call that advances `board` by some generations, in whichever way is quicker."""
+        """Return the call that advances `board` by some generations."""
         gpu, defines = self._gpu, {"GENERATIONS": length, "SEAM": draw.seam, **rule_defines(rule)}
         if not (self._compute and (kernel := gpu.kernel("step.comp", **defines))):
             return self.shading("step.frag", draw, **defines)
@@ -68,6 +69,12 @@ class Painter:
             self._note(weight)
 
         return call
+
+    def sow(self, soup: Soup, into: Target, draws: list[Draw]) -> None:
+        for draw in draws:
+            self.shading("soup.frag", draw)(into, keys=soup.keys, threshold=soup.threshold)
+        # Some drivers find out that memory is short only when a texture is first drawn into.
+        self.wait()
 
     def _weight(self, draw: Draw) -> int:
         return max(draw.texels, self._draw_texels * _QUEUED_DRAWS // _QUEUED_CALLS)

@@ -12,9 +12,11 @@ from PIL import Image
 
 import gol_gpu as gol
 from gol_gpu import gl
-from gol_gpu.bench import detection, scale, timing
+from gol_gpu.bench import detection, scale, stepping, timing
 from gol_gpu.cli import advancing, verify
 from gol_gpu.cli.main import main
+from gol_gpu.engine import strips
+from gol_gpu.engine.trial import uses_compute
 from gol_gpu.formats import conventions
 from tests.support import call, gol_gpu, refusal, require, same
 
@@ -192,7 +194,9 @@ def quick_verify(monkeypatch):
 
 def test_verify_passes(quick_verify):
     result = call("verify")
-    assert result.exit_code == 0 and result.stdout.count("ok  ") == (7 if gl.current_gpu().compute else 4)
+    assert result.exit_code == 0 and result.stdout.count("ok  ") == (
+        7 if uses_compute(gl.current_gpu()) else 4
+    )
 
 
 def forget_shaders(gpu):
@@ -225,6 +229,13 @@ def test_bench_names_the_device_and_gives_a_ratio(monkeypatch):
     assert ("not a GPU" in call("bench", "--size", 128).stdout) == report["software_renderer"]
 
 
+def test_bench_times_the_fragment_shader_too_where_the_engine_does_not_use_it(monkeypatch):
+    monkeypatch.setattr(timing, "ROUND_SECONDS", 0.01)
+    monkeypatch.setattr(timing, "ROUNDS", 1)
+    monkeypatch.setattr(strips, "_LEAST_CELLS", 0)
+    assert ("fragment" in stepping.engines(128, 128)) == uses_compute(gl.current_gpu())
+
+
 def test_every_section_of_the_benchmark_runs(monkeypatch):
     require("bgolly")
     for module, name, value in (
@@ -235,7 +246,7 @@ def test_every_section_of_the_benchmark_runs(monkeypatch):
     ):
         monkeypatch.setattr(module, name, value)
     report = json.loads(call("bench", "--size", 64, "--also", "all", "--json").stdout)
-    assert set(report["engines"]) - {"fragment"} == {"gpu", "numpy", "bgolly", "copy"}
+    assert set(report["engines"]) == {"gpu", "numpy", "bgolly", "copy"}
     assert len(report["figures"]) > 30 and min(report["figures"].values()) > 0
 
 

@@ -1,6 +1,8 @@
+import math
+
 import pytest
 
-from gol_gpu.engine import strips
+from gol_gpu.engine import strips, trial
 from gol_gpu.gl import current_gpu
 
 
@@ -12,6 +14,7 @@ def compute_everywhere(monkeypatch):
         pytest.skip("this driver has no compute shaders")
     monkeypatch.setattr(gpu, "software", False)
     monkeypatch.setattr(strips, "_LEAST_CELLS", 0)
+    monkeypatch.setattr(trial, "outcome", lambda gpu: trial.Outcome(True, math.inf))
     yield
     assert gpu.compute, "a compute shader failed to compile"
 

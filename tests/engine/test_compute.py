@@ -1,13 +1,15 @@
 """The compute shader: when it is used, and that nothing depends on it."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
 import gol_gpu as gol
 from gol_gpu import gl
-from gol_gpu.engine import strips
-from tests.support import gol_gpu, same, soup
+from gol_gpu.engine import strips, trial
+from tests.support import same, soup
 
 CELLS = soup(1024, 1024)
 
@@ -16,6 +18,7 @@ CELLS = soup(1024, 1024)
 def dispatches(monkeypatch):
     if not gl.current_gpu().compute:
         pytest.skip("this driver has no compute shaders")
+    monkeypatch.setattr(trial, "uses_compute", lambda gpu: gpu.compute)
     made, run = [], gl.Kernel.run
     monkeypatch.setattr(
         gl.Kernel, "run", lambda *args, **uniforms: made.append(uniforms) or run(*args, **uniforms)
@@ -62,9 +65,31 @@ def test_a_driver_that_cannot_compile_it_falls_back(dispatches, monkeypatch):
     assert not dispatches and not gpu.compute
 
 
-def test_it_can_be_turned_off():
-    def timed(value):
-        return gol_gpu("bench", "--size", 64, env={"GOL_GPU_NO_COMPUTE": value, "PATH": os.devnull}).stdout
+@pytest.mark.parametrize(
+    ("gain", "fault", "wins"), [(1.6, "", True), (1.4, "", False), (1.6, "texel, ~block", False)]
+)
+def test_a_gpu_uses_it_only_if_it_is_right_and_clearly_faster(dispatches, monkeypatch, gain, fault, wins):
+    gpu, source, timed = gl.current_gpu(), gl.shader_source, trial._time
 
-    assert "Shader engine" in (without := timed("1")) and "fragments only" not in without
-    assert "fragments only" in timed("") or not gl.current_gpu().compute
+    def faulty(*args, **defines):
+        return source(*args, **defines).replace("texel, block);", f"{fault or 'texel, block'});")
+
+    monkeypatch.setattr(gl, "shader_source", faulty)
+    monkeypatch.setattr(trial, "_SIDE", 256)
+    monkeypatch.setattr(
+        trial,
+        "_time",
+        lambda painter, *targets: timed(painter, *targets) and (1 if painter._compute else gain),
+    )
+    gpu.kernel.cache_clear()
+    try:
+        outcome = trial._outcome.__wrapped__(gpu, True)
+    finally:
+        gpu.kernel.cache_clear()
+    assert dispatches and outcome == (wins, (1 if wins else gain) / 8)
+
+
+def test_it_can_be_turned_off():
+    script = "from gol_gpu.gl import current_gpu; print(current_gpu().compute)"
+    env = os.environ | {"GOL_GPU_NO_COMPUTE": "1"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "False\n"

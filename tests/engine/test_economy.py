@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gol_gpu as gol
-from gol_gpu.engine import economy
+from gol_gpu.engine import economy, trial
 from gol_gpu.engine.tally import Tally
 from gol_gpu.gl import current_gpu
 from gol_gpu.world import gpu_engine
@@ -16,7 +16,7 @@ FAST, SLOW = 4e-9, 4e-7
 @pytest.fixture
 def gpu_taking(monkeypatch):
     monkeypatch.setattr(current_gpu(), "software", False)
-    return lambda seconds: monkeypatch.setattr(economy, "_seconds_a_tile", lambda gpu: seconds)
+    return lambda seconds: monkeypatch.setattr(trial, "outcome", lambda gpu: trial.Outcome(False, seconds))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,3 @@ def test_a_board_that_is_kept_awake_is_exact_and_seldom_compared(gpu_taking, mon
         world.write(np.pad(pulsar := gol.load("pulsar").to_array(), 5), 1200, 1200)
         world.step(6 * 10**15)
         same(world.read(1205, 1205, 13, 13), pulsar)
-
-
-def test_the_trial_times_a_pass():
-    assert 0 < economy._seconds_a_tile.__wrapped__(current_gpu()) < float("inf")
