@@ -23,21 +23,18 @@ OPENGL_REMEDY = "update the graphics driver" + (
 )
 # More than one rule and one view need. A software renderer takes some 3 MiB for each.
 _KEPT_SHADERS, _KEPT_KERNELS = 40, 12
-_COMPUTE_EXTENSIONS = ("GL_ARB_compute_shader", "GL_ARB_shader_image_load_store")
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
 
 
 def shader_source(name: str, **defines: int) -> str:
-    """Return a file of shaders/ as GLSL 3.30, with `defines` set and its #include lines filled in."""
+    """Return a file of shaders/ as GLSL, with `defines` set and its #include lines filled in."""
 
     def read(name: str) -> str:
         text = files("gol_gpu.shaders").joinpath(name).read_text(encoding="utf-8")
         return re.sub(r'(?m)^#include "(.+)"$', lambda match: read(match[1]), text)
 
     header = "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
-    if name.endswith(".comp"):
-        header += "".join(f"#extension {extension} : require\n" for extension in _COMPUTE_EXTENSIONS)
-    return f"#version 330 core\n{header}{read(name)}"
+    return f"#version {430 if name.endswith('.comp') else 330} core\n{header}{read(name)}"
 
 
 class Target:
@@ -152,9 +149,8 @@ class Gpu:
         self.max_side: int = min(ctx.info["GL_MAX_TEXTURE_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
         self.shader = lru_cache(maxsize=_KEPT_SHADERS)(self._compile)
         self.kernel = lru_cache(maxsize=_KEPT_KERNELS)(self._compile_kernel)
-        self.compute = ctx.extensions.issuperset(_COMPUTE_EXTENSIONS) and not os.environ.get(
-            "GOL_GPU_NO_COMPUTE"
-        )
+        # Not by version: some drivers report the one that was asked for, and offer more.
+        self.compute = "GL_ARB_compute_shader" in ctx.extensions and not os.environ.get("GOL_GPU_NO_COMPUTE")
         """Whether boards that are made now may use compute shaders."""
         self._owner = os.getpid(), threading.get_ident()
         self._parking = ctx.simple_framebuffer((1, 1))
