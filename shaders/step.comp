@@ -1,4 +1,4 @@
-// Advance a strip of a torus by GENERATIONS (1 to 8): step.frag's job, with a third of its work.
+// Advance a strip of a torus by GENERATIONS (1 to 8): step.frag's job, with less than half of its work.
 //
 // In:  the board (layout.glsl).   Out: the strip, GENERATIONS later, in the other texture.
 //

@@ -1,4 +1,4 @@
-"""A trial of some milliseconds, once in a process, of how fast this GPU steps and by which shader."""
+"""A short trial, once in a process, of how fast this GPU steps and by which shader."""
 
 import math
 import time

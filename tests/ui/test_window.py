@@ -187,15 +187,11 @@ def test_patterns_travel_by_the_system_clipboard(launch, new_screen):
 
 def test_resizing_and_a_signal_keep_the_board(launch):
     app = launch("block", "--windowed", "--paused", "--size", 300)
+    # Without the colours of structures, the block stays white whenever the detector answers.
+    app.do("key", "n")
     app.do("getactivewindow", "windowsize", 1024, 600, "windowmove", 0, 0)
     eventually(lambda: app.size() == (1024, 600), "the new size")
-
-    def lit():
-        return app.rest()[120:450, 20:700].min(axis=2) > 200
-
-    # A window that has just been resized is blank until its next frame.
-    eventually(lambda: lit().any(), "a frame at the new size")
-    rows, columns = np.nonzero(lit())
+    rows, columns = np.nonzero(app.rest()[120:450, 20:700].min(axis=2) > 200)
     assert np.ptp(rows) == pytest.approx(np.ptp(columns), abs=1) and np.ptp(rows) > 20
     app.process.send_signal(signal.SIGTERM)
     assert app.saved().population == 4
