@@ -75,7 +75,7 @@ def _without_compute(comparisons: Callable[[], Iterator[Comparison]]) -> Iterato
 
 def _sleeping_tiles() -> Iterator[Comparison]:
     """Check boards that are mostly empty, with a soup across the corner of the torus."""
-    # The last has enough tiles awake for the compute shader.
+    # The last is large enough for the compute shader.
     for size, soup, steps in (
         ((1024, 512), (40, 40), _LONG_STEPS),
         ((1031, 519), (40, 40), _LONG_STEPS),
