@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -171,7 +172,7 @@ class World:
 
     def to_pattern(self) -> Pattern:
         """Return the board as a pattern, from which `from_pattern` makes the same world again."""
-        return pattern_maker(self)(self._texels())
+        return pattern_maker(self)(chain.from_iterable(self._pieces()))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the board as .rle, .pbm, .mc or .cells, or their .gz. A failure spoils no older file."""
@@ -209,12 +210,13 @@ class World:
         return f"<World {self.width}x{self.height}, {self._rule}, generation {self.generation}, {self._kind}>"
 
     def _repr_png_(self) -> bytes | None:
-        pieces = (piece for part in self._texels() for piece in pieces_of_texels(*part))
+        pieces = chain.from_iterable(self._pieces())
         return None if self._closed else portrait(pieces, self.width, self.height)
 
-    def _texels(self) -> Iterator[tuple[Rect, bytes]]:
+    def _pieces(self) -> Iterator[Iterator[Piece]]:
+        """Yield the live cells, some milliseconds' worth at a time."""
         for part in map(texels_under, self._engine.occupied()):
-            yield part, self._engine.read_packed(part)
+            yield pieces_of_texels(part, self._engine.read_packed(part))
 
     def _start(self, soup: Soup) -> None:
         self._engine.fill(soup)
@@ -259,13 +261,13 @@ def size_for(pattern: Pattern, size: tuple[int, int] | None = None) -> tuple[int
     return width, height
 
 
-def pattern_maker(world: World) -> Callable[[Iterable[tuple[Rect, bytes]]], Pattern]:
-    """Return what makes a pattern of the texels that the world has now, at any time and on any thread."""
+def pattern_maker(world: World) -> Callable[[Iterable[Piece]], Pattern]:
+    """Return what makes a pattern of the pieces that the world has now, at any time and on any thread."""
     width, height = world.width, world.height
     facts = replace(world._credits, rule=world.rule, generation=world.generation, torus=(width, height))
 
-    def make(parts: Iterable[tuple[Rect, bytes]]) -> Pattern:
-        cells = Cells(piece for part in parts for piece in pieces_of_texels(*part))
+    def make(pieces: Iterable[Piece]) -> Pattern:
+        cells = Cells(pieces)
         return replace(
             facts, _cells=cells, position=(cells.origin[0] - width // 2, cells.origin[1] - height // 2)
         )
@@ -298,8 +300,9 @@ def place(world: World, pattern: Pattern) -> None:
 def paint(world: World, pieces: list[Piece], x: int, y: int, alive: bool) -> None:
     """Bring alive, or kill, the cells under pieces moved by x, y."""
     for piece in pieces:
-        under = world.read(x + piece.x, y + piece.y, piece.width, piece.height)
-        world.write(under | piece.grid() if alive else under > piece.grid(), x + piece.x, y + piece.y)
+        grid = piece.grid()
+        for part, where in world._parts(world._rect(x + piece.x, y + piece.y, piece.width, piece.height)):
+            world._engine.paint(part.x, part.y, grid[where], alive)
 
 
 def occupied_within(world: World, rect: Rect) -> Iterator[Rect]:

@@ -1,8 +1,11 @@
+import math
+
 import hypothesis
 import pytest
 
 from gol_gpu import World, gl
 from gol_gpu.life.rule import LIFE
+from gol_gpu.workspace import errands
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.workspace import Clipboard, Workspace
@@ -40,8 +43,9 @@ def new_world(request):
 
 
 @pytest.fixture
-def new_workspace(tmp_path):
-    """Makes a paused workspace with an empty board and a clipboard of its own."""
+def new_workspace(tmp_path, monkeypatch):
+    """Makes a paused workspace with an empty board and a clipboard of its own. Files never take long."""
+    monkeypatch.setattr(errands, "UNSEEN_SECONDS", math.inf)
 
     def make(width=40, height=30, start=None, **settings):
         texts = [""]

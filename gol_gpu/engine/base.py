@@ -49,6 +49,10 @@ class Engine(ABC):
         """Replace the rectangle whose top left is at x, y."""
 
     @abstractmethod
+    def paint(self, x: int, y: int, grid: Grid, alive: bool) -> None:
+        """Bring alive, or kill, the cells under the ones of a grid whose top left is at x, y."""
+
+    @abstractmethod
     def fill(self, soup: Soup) -> None:
         """Replace every cell."""
 

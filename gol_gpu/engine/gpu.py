@@ -185,6 +185,14 @@ class GpuEngine(Engine):
         part[...] = grid
         self._put(texels, pack(blocks).tobytes())
 
+    def paint(self, x: int, y: int, grid: Grid, alive: bool) -> None:
+        (height, width), left, top = grid.shape, x % BLOCK_WIDTH, y % BLOCK_HEIGHT
+        texels = texels_under(Rect(x, y, width, height))
+        blocks = np.zeros((texels.height * BLOCK_HEIGHT, texels.width * BLOCK_WIDTH), np.uint8)
+        blocks[top : top + height, left : left + width] = grid
+        brush, under = pack(blocks).ravel(), np.frombuffer(self.front.read(texels), np.uint16)
+        self._put(texels, (under | brush if alive else under & ~brush).tobytes())
+
     def fill(self, soup: Soup) -> None:
         if soup.threshold:
             self._edit(_EVERYWHERE)

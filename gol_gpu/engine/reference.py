@@ -52,6 +52,10 @@ class ReferenceEngine(Engine):
     def write(self, x: int, y: int, grid: Grid) -> None:
         self._grid[y : y + grid.shape[0], x : x + grid.shape[1]] = grid
 
+    def paint(self, x: int, y: int, grid: Grid, alive: bool) -> None:
+        under = self._grid[y : y + grid.shape[0], x : x + grid.shape[1]]
+        under[...] = under | grid if alive else under & ~grid
+
     def fill(self, soup: Soup) -> None:
         for tile in self.occupied():
             self.write(tile.x, tile.y, soup.grid(tile))

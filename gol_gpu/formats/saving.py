@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -68,8 +68,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def save(pattern: Pattern, path: Path) -> None:
-    """Write a pattern that was taken from a board, in the format that the name's ending stands for."""
+def save(pattern: Pattern, path: Path, check: Callable[[], None] = lambda: None) -> None:
+    """Write a pattern that was taken from a board, in the format that the name's ending stands for.
+
+    `check` is called now and then, and may raise to give up.
+    """
     check_writable(path, PATTERN_ENDINGS)
     name, written = path.name.lower(), 0
     writer = _WRITERS["." + name.removesuffix(".gz").rpartition(".")[2]]
@@ -81,6 +84,7 @@ def save(pattern: Pattern, path: Path) -> None:
             else nullcontext(file) as stream,
         ):
             for part in writer(pattern):
+                check()
                 written += stream.write(part)
                 if written > conventions.MAX_BYTES and writer is not pbm.write:
                     raise TooLargeError(

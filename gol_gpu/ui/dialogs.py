@@ -17,9 +17,11 @@ from gol_gpu.ui.widgets import (
     BUTTON,
     FIXED,
     action_button,
+    button,
     heading,
     key_names,
     label,
+    printable,
     strong,
     theme_of,
 )
@@ -116,6 +118,15 @@ def _rules(workspace: Workspace) -> None:
         imgui.text_link_open_url(text, _ARTICLE + anchor)
 
 
+def _progress(workspace: Workspace, doing: str) -> None:
+    label(printable(doing), wrap=0)
+    # A negative fraction makes a bar that runs without saying how far.
+    imgui.progress_bar(-imgui.get_time(), (-px(96), 0), "")
+    imgui.same_line()
+    if button(workspace, "Cancel", (px(90), 0)):
+        workspace.escape()
+
+
 class Dialogs:
     def __init__(self, workspace: Workspace, sharing: Sharing) -> None:
         self._workspace, self._sharing, self._form = workspace, sharing, FileForm(workspace)
@@ -149,7 +160,12 @@ class Dialogs:
         strong(dialog.value, 20)
         imgui.same_line(right - px(BUTTON))
         action_button(workspace, "escape")
-        if dialog is Dialog.HELP:
+        if failure := workspace.errand_failure:
+            self._form.complain(failure)
+            workspace.errand_failure = ""
+        if workspace.errand:
+            _progress(workspace, workspace.errand.label)
+        elif dialog is Dialog.HELP:
             _help_sheet()
         elif dialog is Dialog.RULES:
             _rules(workspace)
@@ -164,7 +180,8 @@ class Dialogs:
             label("As .rle, .pbm (for huge boards), .mc or .cells. Add .gz to compress.", 0, muted=True)
             self._form.show("Save", self._save)
         within = imgui.HoveredFlags_.allow_when_blocked_by_active_item | imgui.HoveredFlags_.child_windows
-        if imgui.is_mouse_clicked(0) and not (fresh or self._sharing.busy or imgui.is_window_hovered(within)):
+        busy = self._sharing.busy or workspace.errand
+        if imgui.is_mouse_clicked(0) and not (fresh or busy or imgui.is_window_hovered(within)):
             workspace.dialog = None
 
     def _begin(self, dialog: Dialog) -> None:
@@ -181,8 +198,6 @@ class Dialogs:
         # What is no file here may be a library name or an apgcode.
         typed = self._form.name.strip()
         self._workspace.open(str(path) if os.path.lexists(path) or path.suffix or "/" in typed else typed)
-        self._workspace.dialog = None
 
     def _save(self, path: Path) -> None:
         self._workspace.save(path if path.suffix else unused(path.with_suffix(".rle")))
-        self._workspace.dialog = None

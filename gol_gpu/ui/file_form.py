@@ -41,6 +41,9 @@ class FileForm:
         self.name, self._focus = printable(name, 4096), True
         self._enter(folder)
 
+    def complain(self, text: str) -> None:
+        self.complaint, self._focus = printable(text), True
+
     def _enter(self, folder: Path) -> None:
         self.folder, self.complaint = Path(os.path.realpath(folder)), ""
         self._entries = _listing(self.folder)
@@ -66,7 +69,7 @@ class FileForm:
                 try:
                     confirm(path)
                 except GolError as error:
-                    self.complaint, self._focus = printable(str(error)), True
+                    self.complain(str(error))
         if replaces:
             label("That file exists. Click Replace to write over it.", wrap=0)
         if self.complaint:

@@ -4,14 +4,14 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 from gol_gpu.formats import saving
-from gol_gpu.life.cells import Rect
+from gol_gpu.life.cells import Piece
 from gol_gpu.life.errors import PatternError
 from gol_gpu.life.pattern import Pattern
 from gol_gpu.workspace.timeline import Timeline
@@ -84,6 +84,12 @@ class Autosave:
         if self._reading and all(time.perf_counter() < deadline for _ in self._reading):
             self._reading = None
 
+    def give_way(self) -> Iterator[None]:
+        """Yield until no copy of the board is held. Until the next `update`, none is made."""
+        self._reading = None
+        while self._writing and not wait([self._writing], _SLICE_SECONDS).done:
+            yield
+
     def finish(self, even_if_unedited: bool) -> None:
         """Save the board as it is now, and wait for that."""
         with suppress(PatternError):
@@ -113,17 +119,14 @@ class Autosave:
         """Read the board a part at a time and hand it to the writing thread, unless it changes meanwhile."""
         world, self._waited, self._began = self._timeline.world, 0.0, time.perf_counter()
         make, edits = pattern_maker(world), self._edits
-        revision, parts = gpu_engine(world).revision, deque[tuple[Rect, bytes]]()
-        for part in world._texels():
-            parts.append(part)
+        revision, pieces = gpu_engine(world).revision, list[Piece]()
+        for some in world._pieces():
+            pieces += some
             yield
             if gpu_engine(world).revision != revision:
                 return
         self._saved_edits, self._saved_revision = edits, revision
-        # Each part is let go as it is converted, so that a huge board is not held twice.
-        self._writing = self._thread.submit(
-            lambda: self._write(make(parts.popleft() for _ in range(len(parts))))
-        )
+        self._writing = self._thread.submit(lambda: self._write(make(pieces)))
 
     def _write(self, pattern: Pattern) -> None:
         width, height = pattern.torus or (0, 0)

@@ -124,7 +124,7 @@ class Playback:
         if held or self._counted_in_part:
             # A huge board takes several frames to count, to shade or to save.
             self._unspent += seconds
-            return None if held else self._count(deadline)
+            return None if held and (self.playing or self._journey) else self._count(deadline)
         if self._journey:
             self._proceed(self._journey, deadline)
         elif self.playing:

@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from pyglm import glm
@@ -15,12 +16,13 @@ from pyglm import glm
 from gol_gpu.detect.survey import Survey
 from gol_gpu.detect.worker import Priority, start_worker
 from gol_gpu.engine.soup import fresh_seed
-from gol_gpu.formats.reading import load, parse
+from gol_gpu.formats.reading import parse
 from gol_gpu.life.cells import Rect
 from gol_gpu.life.errors import BoardError, GolError
 from gol_gpu.life.limits import board_size
+from gol_gpu.life.pattern import Pattern
 from gol_gpu.life.rule import Rule
-from gol_gpu.workspace import edits
+from gol_gpu.workspace import edits, errands
 from gol_gpu.workspace.autosave import Autosave
 from gol_gpu.workspace.bounds import live_bounds
 from gol_gpu.workspace.butterfly import Butterfly
@@ -80,6 +82,10 @@ class Workspace:
         self.panels_shown, self.fullscreen, self.quitting = True, False, False
         self.path: Path | None = None
         """Where this run was last saved."""
+        self.errand: errands.Errand | None = None
+        """A long opening or saving. Its dialog stays up meanwhile, and keeps all input from the board."""
+        self.errand_failure = ""
+        """For that dialog to show."""
         self.frame_seconds = 0.0
         self.world = World(*start.size)
         self.timeline = Timeline(self.world, edits.restart("start", start))
@@ -110,13 +116,18 @@ class Workspace:
     @property
     def _held(self) -> bool:
         """Whether something needs the board to stay as it is for another frame."""
-        return self.view_lags or self.autosave.holds_the_board or bool(self.butterfly and self.butterfly.lags)
+        lags = self.view_lags or bool(self.butterfly and self.butterfly.lags)
+        return lags or self.autosave.holds_the_board or self.errand is not None
 
     def update(self, seconds: float, budget: float) -> None:
         """Let `seconds` pass, working for about `budget` seconds at most."""
         self.frame_seconds = seconds
         self._played += seconds * self.playback.playing
         self.keep_house(seconds)
+        try:
+            self._run_errand(time.perf_counter() + budget)
+        except GolError as error:
+            self.errand_failure = str(error)
         with self.reporting():
             try:
                 self.playback.update(seconds, budget / 2 if self.butterfly else budget, self._held)
@@ -204,8 +215,9 @@ class Workspace:
 
     def keep_house(self, seconds: float) -> None:
         """Do what goes on even while no frames are drawn."""
-        with self.reporting():
-            self.autosave.update(seconds)
+        if not self.errand:
+            with self.reporting():
+                self.autosave.update(seconds)
         if self.message:
             self.message.seconds_left -= seconds
             self.message = self.message if self.message.seconds_left > 0 else None
@@ -277,29 +289,57 @@ class Workspace:
         if (rule := Rule.parse(text)) != self.world.rule:
             self.edit(edits.change_rule(rule))
 
-    def open(self, source: str) -> None:
-        pattern = load(source)
-        start = Start.of(pattern)
-        self.edit(edits.restart("opening of a file", start))
-        self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
-        self.playback.pause()
-        self.fit()
-        self.tell(f"Opened {pattern.name or Path(source).name}")
+    def open(self, source: str, news: str = "") -> None:
+        """`news` is told afterwards, with the generation filled in."""
+
+        def begin(pattern: Pattern) -> None:
+            start = Start.of(pattern)
+            self.edit(edits.restart("opening of a file", start))
+            self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
+            self.playback.pause()
+            self.fit()
+            self.tell(news.format(self.world.generation) or f"Opened {pattern.name or Path(source).name}")
+
+        self._begin_errand(errands.opening(source, begin), Dialog.OPEN)
 
     def resume(self) -> None:
         if earlier := self.autosave.earlier:
-            self.open(str(earlier))
-            self.tell(f"Resumed your last board, at generation {self.world.generation:,}.")
+            self.open(str(earlier), "Resumed your last board, at generation {:,}.")
+
+    def save(self, path: Path) -> None:
+        def note() -> None:
+            self.path = path
+            self.tell(f"Saved generation {self.world.generation:,} to {path}")
+
+        self._begin_errand(errands.storing(self.world, path, note), Dialog.SAVE)
+
+    def _begin_errand(self, errand: errands.Errand, dialog: Dialog) -> None:
+        if self.errand:
+            raise BoardError(f"{self.errand.label} is not done yet. Wait, or press Esc.")
+        # Each of the two may hold a copy of a huge board.
+        self.errand = replace(errand, steps=chain(self.autosave.give_way(), errand.steps))
+        self._run_errand(time.perf_counter() + errands.UNSEEN_SECONDS)
+        if self.errand:
+            self.tools.cancel()
+            self.dialog = dialog
+
+    def _run_errand(self, deadline: float = math.inf) -> None:
+        errand, self.errand = self.errand, None
+        if errand and not errand.proceed(deadline):
+            self.errand = errand
+        elif errand and self.dialog in (Dialog.OPEN, Dialog.SAVE):
+            self.dialog = None
+
+    def end_errand(self) -> None:
+        """Before quitting: see a save through, and give up an opening."""
+        if self.errand and not self.errand.is_save:
+            self.errand.cancelled.set()
+        self._run_errand()
 
     def leave(self) -> None:
         """Autosave the board, unless it was only glanced at and would come before one that is worth more."""
         used = self.playback.steered or self._played > _GLANCE_SECONDS
         self.autosave.finish(not self._start.is_scene and (used or not self.autosave.earlier))
-
-    def save(self, path: Path) -> None:
-        self.world.save(path)
-        self.path = path
-        self.tell(f"Saved generation {self.world.generation:,} to {path}")
 
     def copy(self) -> None:
         self._clipboard.set(self.tools.selection_as_rle())
@@ -325,7 +365,9 @@ class Workspace:
             self.tell(f"This pattern is meant for {brush.rule}, and the board runs {self.world.rule}.")
 
     def escape(self) -> None:
-        if self.dialog:
+        if self.errand:
+            self.errand.cancelled.set()
+        elif self.dialog:
             self.dialog = None
         elif self.playback.progress is not None:
             self.playback.cancel()

@@ -1,0 +1,78 @@
+"""Opening and saving files over many frames, so that a huge one does not hold up the window."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import TypeVar
+
+from gol_gpu.formats import saving
+from gol_gpu.formats.reading import load
+from gol_gpu.life.cells import Piece
+from gol_gpu.life.errors import PatternError
+from gol_gpu.life.pattern import Pattern
+from gol_gpu.world import World, pattern_maker
+
+UNSEEN_SECONDS = 0.5
+"""An errand may hold up the frame this long, so that a short one shows no progress."""
+_NAP_SECONDS = 0.004
+
+T = TypeVar("T")
+
+
+@dataclass
+class Errand:
+    label: str
+    is_save: bool
+    steps: Iterator[None]
+    """Each is short. The board must not change between them."""
+    cancelled: Event
+
+    def proceed(self, deadline: float) -> bool:
+        """Return whether it is over by the deadline."""
+        return all(time.perf_counter() < deadline for _ in self.steps)
+
+
+def _in_background(work: Callable[[], T]) -> Future[T]:
+    thread = ThreadPoolExecutor(1)
+    future = thread.submit(work)
+    thread.shutdown(wait=False)
+    return future
+
+
+def opening(source: str, then: Callable[[Pattern], None]) -> Errand:
+    cancelled = Event()
+
+    def steps() -> Iterator[None]:
+        loading = _in_background(lambda: load(source))
+        while not (cancelled.is_set() or wait([loading], _NAP_SECONDS).done):
+            yield
+        if not cancelled.is_set():
+            then(loading.result())
+
+    return Errand(f"Opening {Path(source).name}", False, steps(), cancelled)
+
+
+def storing(world: World, path: Path, then: Callable[[], None]) -> Errand:
+    saving.check_writable(path, saving.PATTERN_ENDINGS)
+    cancelled, make = Event(), pattern_maker(world)
+
+    def check() -> None:
+        if cancelled.is_set():
+            raise PatternError(f"Cancelled: nothing was saved to {path.name}.")
+
+    def steps() -> Iterator[None]:
+        pieces: list[Piece] = []
+        for some in world._pieces():
+            pieces += some
+            yield
+            check()
+        writing = _in_background(lambda: saving.save(make(pieces), path, check))
+        while not wait([writing], _NAP_SECONDS).done:
+            yield
+        writing.result()
+        then()
+
+    return Errand(f"Saving {path.name}", True, steps(), cancelled)
