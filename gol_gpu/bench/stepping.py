@@ -10,7 +10,7 @@ import numpy as np
 
 from gol_gpu.bench import golly
 from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, mean_seconds, seconds, soup
-from gol_gpu.engine import strips, trial
+from gol_gpu.engine import trial
 from gol_gpu.engine.activity import DENSE_LENGTH
 from gol_gpu.gl import Target, current_gpu
 from gol_gpu.life.rule import NAMED_RULES
@@ -48,7 +48,7 @@ def engines(width: int, height: int) -> dict[str, float]:
     with ExitStack() as cleanup:
         ours = cleanup.enter_context(YoungSoup(width, height))
         contenders = {"gpu": ours.rate, "copy": _copying(ours.world, cleanup)}
-        if strips.suit(width, height) and trial.uses_compute(current_gpu()):
+        if gpu_engine(ours.world).computes:
             with current_gpu().without_compute():
                 contenders["fragment"] = cleanup.enter_context(YoungSoup(width, height)).rate
         if width * height <= _BASELINE_CELLS:

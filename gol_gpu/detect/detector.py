@@ -17,6 +17,7 @@ from gol_gpu.detect.shapes import HORIZON, MAX_PERIOD, MAX_SIZE
 from gol_gpu.detect.survey import Survey
 from gol_gpu.life.cells import Integers, Rect
 from gol_gpu.life.rule import Rule
+from gol_gpu.life.slices import run_until
 
 # Unknown shapes are tried again as the larger groups that they join within these many generations.
 _LONGER_HORIZONS = (12, 32, 64, MAX_PERIOD)
@@ -65,7 +66,9 @@ class Detector:
         complete, started = True, time.perf_counter()
         if (unknown := nearby & ~named).any():
             learned = self._catalogue.revision
-            complete = _run(self._study(clusters, np.flatnonzero(unknown), HORIZON), started + 0.7 * seconds)
+            complete = run_until(
+                self._study(clusters, np.flatnonzero(unknown), HORIZON), started + 0.7 * seconds
+            )
             if learned != (learned := self._catalogue.revision):
                 parts, named = shapes.name(self._catalogue)
             complete &= self._study_longer(words, clusters, nearby & ~named, started + seconds)
@@ -107,7 +110,7 @@ class Detector:
         # An old study is given up when the board has become much quieter, or there is time for all.
         if self._long_study is None or 2 * subject[0] < self._subject[0] or deadline == math.inf:
             self._long_study, self._subject = self._squares(words, clusters.first[unknown]), subject
-        if not _run(self._long_study, deadline):
+        if not run_until(self._long_study, deadline):
             return False
         self._long_study = None
         return subject == self._subject
@@ -128,11 +131,6 @@ class Detector:
                     yield from self._study(
                         groups, groups.label[groups.places.searchsorted(local)], generations
                     )
-
-
-def _run(work: Iterator[None], deadline: float) -> bool:
-    """Return whether the work came to its end by the deadline."""
-    return all(time.perf_counter() < deadline for _ in work)
 
 
 @lru_cache(maxsize=4)

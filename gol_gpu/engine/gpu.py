@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +21,7 @@ from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, str
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.life.cells import Grid, Integers, Rect
 from gol_gpu.life.rule import Rule
+from gol_gpu.life.slices import run_until
 
 # A busy board is compared after this many passes at the latest. That costs about one pass in software, and
 # tens on a GPU, where it is mostly Python's time.
@@ -54,9 +54,10 @@ class GpuEngine(Engine):
     def __init__(self, gpu: Gpu, width: int, height: int) -> None:
         super().__init__(width, height)
         self.gpu, shape = gpu, tile_shape(width, height)
-        compute = strips.suit(width, height) and trial.uses_compute(gpu)
+        self.computes = strips.suit(width, height) and trial.uses_compute(gpu)
+        """Whether the board is stepped by the compute shader."""
         self.front, self._back = board_textures(gpu, width, height)
-        self._painter = painter = Painter(gpu, width, height, compute)
+        self._painter = painter = Painter(gpu, width, height, self.computes)
         self.activity = Activity(width, height, _SOFTWARE_WAIT if gpu.software else _HARDWARE_WAIT)
         self._tally = Tally(gpu, shape, painter.tiles_a_draw)
         # The tiles that are awake and their draws, unless all are; and the calls that were made last.
@@ -259,7 +260,7 @@ class GpuEngine(Engine):
         if job is None or job[:2] != (self.revision, fingerprint):
             tiles = np.flatnonzero(self.changed_since(since))
             job = self.revision, fingerprint, self._tally.update(tiles, self.front, fingerprint)
-        if any(time.perf_counter() >= deadline for _ in job[2]):
+        if not run_until(job[2], deadline):
             self._counting = job
             return False
         self._counted, self._hashed = self.revision, self.revision if fingerprint else self._hashed

@@ -1,1 +1,1 @@
-"""Rules, patterns and errors. Nothing here touches OpenGL."""
+"""Rules, patterns, errors and what else every layer shares. Nothing here touches OpenGL."""

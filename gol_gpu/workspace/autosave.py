@@ -4,7 +4,7 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from gol_gpu.formats import saving
 from gol_gpu.life.cells import Piece
 from gol_gpu.life.errors import PatternError
 from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.slices import awaiting, run_until
 from gol_gpu.workspace.timeline import Timeline
 from gol_gpu.world import gpu_engine, pattern_maker
 
@@ -80,15 +81,14 @@ class Autosave:
             self.edited, self._waited = True, self._waited + seconds
             if self._waited >= self._delay and not (self._reading or self._writing):
                 self._reading = self._read()
-        deadline = time.perf_counter() + _SLICE_SECONDS
-        if self._reading and all(time.perf_counter() < deadline for _ in self._reading):
+        if self._reading and run_until(self._reading, time.perf_counter() + _SLICE_SECONDS):
             self._reading = None
 
     def give_way(self) -> Iterator[None]:
         """Yield until no copy of the board is held. Until the next `update`, none is made."""
         self._reading = None
-        while self._writing and not wait([self._writing], _SLICE_SECONDS).done:
-            yield
+        if self._writing:
+            yield from awaiting(self._writing)
 
     def finish(self, even_if_unedited: bool) -> None:
         """Save the board as it is now, and wait for that."""

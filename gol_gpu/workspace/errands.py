@@ -1,8 +1,7 @@
 """Opening and saving files over many frames, so that a huge one does not hold up the window."""
 
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -13,11 +12,11 @@ from gol_gpu.formats.reading import load
 from gol_gpu.life.cells import Piece
 from gol_gpu.life.errors import PatternError
 from gol_gpu.life.pattern import Pattern
+from gol_gpu.life.slices import awaiting, run_until
 from gol_gpu.world import World, pattern_maker
 
 UNSEEN_SECONDS = 0.5
 """An errand may hold up the frame this long, so that a short one shows no progress."""
-_NAP_SECONDS = 0.004
 
 T = TypeVar("T")
 
@@ -32,7 +31,7 @@ class Errand:
 
     def proceed(self, deadline: float) -> bool:
         """Return whether it is over by the deadline."""
-        return all(time.perf_counter() < deadline for _ in self.steps)
+        return run_until(self.steps, deadline)
 
 
 def _in_background(work: Callable[[], T]) -> Future[T]:
@@ -47,7 +46,9 @@ def opening(source: str, then: Callable[[Pattern], None]) -> Errand:
 
     def steps() -> Iterator[None]:
         loading = _in_background(lambda: load(source))
-        while not (cancelled.is_set() or wait([loading], _NAP_SECONDS).done):
+        for _ in awaiting(loading):
+            if cancelled.is_set():
+                break
             yield
         if not cancelled.is_set():
             then(loading.result())
@@ -70,8 +71,7 @@ def storing(world: World, path: Path, then: Callable[[], None]) -> Errand:
             yield
             check()
         writing = _in_background(lambda: saving.save(make(pieces), path, check))
-        while not wait([writing], _NAP_SECONDS).done:
-            yield
+        yield from awaiting(writing)
         writing.result()
         then()
 
