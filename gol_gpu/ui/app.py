@@ -52,7 +52,7 @@ class _App:
         self._interface.sharing.stop()
         # Let a step that was asked for just before quitting arrive.
         workspace.playback.pause()
-        workspace.playback.update(0, budget=2, held=workspace.errand is not None)
+        workspace.playback.update(0, budget=2, held=workspace.errands.current is not None)
         if workspace.playback.progress is not None:
             print(f"Quit during a replay, at generation {workspace.world.generation}.", file=sys.stderr)
 
@@ -96,7 +96,7 @@ class _App:
             save_settings(self._stored, settings_path())
 
     def store_all(self, output: Path | None) -> None:
-        for store in (self.workspace.end_errand, self.workspace.leave, self.store_settings):
+        for store in (self.workspace.errands.end, self.workspace.leave, self.store_settings):
             try:
                 store()
             except GolError as error:

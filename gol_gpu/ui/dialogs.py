@@ -160,11 +160,11 @@ class Dialogs:
         strong(dialog.value, 20)
         imgui.same_line(right - px(BUTTON))
         action_button(workspace, "escape")
-        if failure := workspace.errand_failure:
+        if failure := workspace.errands.failure:
             self._form.complain(failure)
-            workspace.errand_failure = ""
-        if workspace.errand:
-            _progress(workspace, workspace.errand.label)
+            workspace.errands.failure = ""
+        if workspace.errands.current:
+            _progress(workspace, workspace.errands.current.label)
         elif dialog is Dialog.HELP:
             _help_sheet()
         elif dialog is Dialog.RULES:
@@ -180,7 +180,7 @@ class Dialogs:
             label("As .rle, .pbm (for huge boards), .mc or .cells. Add .gz to compress.", 0, muted=True)
             self._form.show("Save", self._save)
         within = imgui.HoveredFlags_.allow_when_blocked_by_active_item | imgui.HoveredFlags_.child_windows
-        busy = self._sharing.busy or workspace.errand
+        busy = self._sharing.busy or workspace.errands.current
         if imgui.is_mouse_clicked(0) and not (fresh or busy or imgui.is_window_hovered(within)):
             workspace.dialog = None
 

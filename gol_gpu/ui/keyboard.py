@@ -30,7 +30,7 @@ def handle_keys(workspace: Workspace) -> None:
     io = imgui.get_io()
     typed = [chr(code) for code in io.input_queue_characters]
     allowed = _IN_A_DIALOG if workspace.dialog else set(ACTIONS)
-    if io.want_text_input or workspace.errand:
+    if io.want_text_input or workspace.errands.current:
         allowed = _WHILE_TYPING | ({"escape"} if workspace.dialog else set())
     for action in ACTIONS.values():
         if action.name not in allowed:

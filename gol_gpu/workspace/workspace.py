@@ -5,10 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from pyglm import glm
@@ -82,10 +81,6 @@ class Workspace:
         self.panels_shown, self.fullscreen, self.quitting = True, False, False
         self.path: Path | None = None
         """Where this run was last saved."""
-        self.errand: errands.Errand | None = None
-        """A long opening or saving. Its dialog stays up meanwhile, and keeps all input from the board."""
-        self.errand_failure = ""
-        """For that dialog to show."""
         self.frame_seconds = 0.0
         self.world = World(*start.size)
         self.timeline = Timeline(self.world, edits.restart("start", start))
@@ -98,6 +93,7 @@ class Workspace:
         self.foresight = Foresight(self.world, partial(start_worker, Priority.NORMAL))
         self.butterfly: Butterfly | None = None
         self.autosave = Autosave(self.timeline, autosaves)
+        self.errands = errands.Errands(self.autosave, self._close_file_dialog)
         self.offers_resume = start.is_scene and self.autosave.earlier is not None
         self.wants_screenshot = False
         self.pointed: Cell | None = None
@@ -117,17 +113,14 @@ class Workspace:
     def _held(self) -> bool:
         """Whether something needs the board to stay as it is for another frame."""
         lags = self.view_lags or bool(self.butterfly and self.butterfly.lags)
-        return lags or self.autosave.holds_the_board or self.errand is not None
+        return lags or self.autosave.holds_the_board or self.errands.current is not None
 
     def update(self, seconds: float, budget: float) -> None:
         """Let `seconds` pass, working for about `budget` seconds at most."""
         self.frame_seconds = seconds
         self._played += seconds * self.playback.playing
         self.keep_house(seconds)
-        try:
-            self._run_errand(time.perf_counter() + budget)
-        except GolError as error:
-            self.errand_failure = str(error)
+        self.errands.update(budget)
         with self.reporting():
             try:
                 self.playback.update(seconds, budget / 2 if self.butterfly else budget, self._held)
@@ -215,7 +208,7 @@ class Workspace:
 
     def keep_house(self, seconds: float) -> None:
         """Do what goes on even while no frames are drawn."""
-        if not self.errand:
+        if not self.errands.current:
             with self.reporting():
                 self.autosave.update(seconds)
         if self.message:
@@ -314,27 +307,14 @@ class Workspace:
         self._begin_errand(errands.storing(self.world, path, note), Dialog.SAVE)
 
     def _begin_errand(self, errand: errands.Errand, dialog: Dialog) -> None:
-        if self.errand:
-            raise BoardError(f"{self.errand.label} is not done yet. Wait, or press Esc.")
-        # Each of the two may hold a copy of a huge board.
-        self.errand = replace(errand, steps=chain(self.autosave.give_way(), errand.steps))
-        self._run_errand(time.perf_counter() + errands.UNSEEN_SECONDS)
-        if self.errand:
+        self.errands.begin(errand)
+        if self.errands.current:
             self.tools.cancel()
             self.dialog = dialog
 
-    def _run_errand(self, deadline: float = math.inf) -> None:
-        errand, self.errand = self.errand, None
-        if errand and not errand.proceed(deadline):
-            self.errand = errand
-        elif errand and self.dialog in (Dialog.OPEN, Dialog.SAVE):
+    def _close_file_dialog(self) -> None:
+        if self.dialog in (Dialog.OPEN, Dialog.SAVE):
             self.dialog = None
-
-    def end_errand(self) -> None:
-        """Before quitting: see a save through, and give up an opening."""
-        if self.errand and not self.errand.is_save:
-            self.errand.cancelled.set()
-        self._run_errand()
 
     def leave(self) -> None:
         """Autosave the board, unless it was only glanced at and would come before one that is worth more."""
@@ -365,8 +345,8 @@ class Workspace:
             self.tell(f"This pattern is meant for {brush.rule}, and the board runs {self.world.rule}.")
 
     def escape(self) -> None:
-        if self.errand:
-            self.errand.cancelled.set()
+        if self.errands.current:
+            self.errands.current.cancelled.set()
         elif self.dialog:
             self.dialog = None
         elif self.playback.progress is not None:

@@ -40,7 +40,7 @@ def screen(new_screen, monkeypatch):
 
 def finish(screen):
     screen.disk.set()
-    while screen.workspace.errand:
+    while screen.workspace.errands.current:
         screen.frames()
     screen.frames(3)
 
@@ -51,7 +51,7 @@ def begin_saving(screen, path):
     screen.type(str(path))
     screen.click("confirm")
     while not screen.writing.is_set():
-        assert screen.workspace.errand
+        assert screen.workspace.errands.current
         screen.frames()
     screen.frames(2)
 
@@ -99,10 +99,10 @@ def test_a_replay_waits_for_a_save(screen, tmp_path):
 def test_quitting_sees_a_save_through_and_gives_up_an_opening(screen, tmp_path):
     workspace = screen.workspace
     workspace.open("glider")
-    workspace.end_errand()
+    workspace.errands.end()
     workspace.save(tmp_path / "board.pbm")
     screen.disk.set()
-    workspace.end_errand()
+    workspace.errands.end()
     same(World.from_pattern(load(tmp_path / "board.pbm")).read(), soup(60, 40))
 
 
@@ -113,7 +113,7 @@ def test_a_long_opening_can_be_cancelled_or_awaited(screen):
     assert "Opening glider" in screen.texts
     screen.press("escape")
     screen.frames(2)
-    assert (workspace.errand, workspace.dialog) == (None, None)
+    assert (workspace.errands.current, workspace.dialog) == (None, None)
     same(workspace.world.read(), soup(60, 40))
     workspace.open("acorn")
     finish(screen)
