@@ -19,6 +19,7 @@ from gol_gpu.engine import strips
 from gol_gpu.engine.trial import uses_compute
 from gol_gpu.formats import conventions
 from tests.support import call, gol_gpu, refusal, require, same
+from tests.test_released_api import BENCH_FIGURES, BENCH_KEYS
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="sets up Mesa, X11 or POSIX limits")
 
@@ -174,6 +175,8 @@ def test_a_board_that_outgrew_its_format_is_rescued(tmp_path, monkeypatch):
 def test_a_real_interrupt_leaves_the_board_whole():
     script = """if True:
         import os, signal, threading, gol_gpu as gol
+        # A shell starts background jobs with SIGINT ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         world = gol.World(8191, 2053)
         world.stamp(gol.load("glider"))
         world.step(8)
@@ -247,7 +250,9 @@ def test_every_section_of_the_benchmark_runs(monkeypatch):
         monkeypatch.setattr(module, name, value)
     report = json.loads(call("bench", "--size", 64, "--also", "all", "--json").stdout)
     assert set(report["engines"]) == {"gpu", "numpy", "bgolly", "copy"}
-    assert len(report["figures"]) > 30 and min(report["figures"].values()) > 0
+    assert set(report) >= BENCH_KEYS and set(report["figures"]) >= BENCH_FIGURES
+    assert set(report["engines"]["gpu"]) >= {"generations_per_second", "cell_updates_per_second"}
+    assert min(report["figures"].values()) > 0
 
 
 def test_the_benchmark_refuses_a_wrong_board(monkeypatch):
