@@ -1,11 +1,11 @@
 """Conway's Game of Life on the GPU. The names here are the public API; submodules are internal."""
 
-from gol_gpu.detect.survey import Structure
+from gol_gpu.analysis.survey import Structure
+from gol_gpu.core.errors import BoardError, GolError, GraphicsError, PatternError, RuleError
 from gol_gpu.formats.reading import load, parse
-from gol_gpu.life.errors import BoardError, GolError, GraphicsError, PatternError, RuleError
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.rule import Rule
-from gol_gpu.life.stepping import step
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 
 __all__ = [

@@ -14,7 +14,7 @@ from typing import Any
 
 import moderngl
 
-from gol_gpu.life.errors import GraphicsError
+from gol_gpu.core.errors import GraphicsError
 
 Viewport = tuple[int, int, int, int]
 

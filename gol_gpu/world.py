@@ -14,23 +14,23 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gol_gpu.detect.census import count, survey_board
-from gol_gpu.detect.survey import Structure
-from gol_gpu.engine.allocation import what_fits
-from gol_gpu.engine.base import Engine
-from gol_gpu.engine.gpu import GpuEngine
-from gol_gpu.engine.packing import pieces_of_texels, texels_under
-from gol_gpu.engine.reference import ReferenceEngine
-from gol_gpu.engine.soup import EMPTY, Soup, fresh_seed
+from gol_gpu.analysis.census import count, survey_board
+from gol_gpu.analysis.survey import Structure
+from gol_gpu.core.cells import Cells, Grid, Piece, Rect, as_grid, pieces_of_grid
+from gol_gpu.core.errors import BoardError, whole
+from gol_gpu.core.limits import DEFAULT_SIDE, MAX_SIDE, board_size
+from gol_gpu.core.repr_png import repr_png
+from gol_gpu.core.soup import EMPTY, Soup, fresh_seed
+from gol_gpu.engines.base import Engine
+from gol_gpu.engines.gpu.allocation import what_fits
+from gol_gpu.engines.gpu.engine import GpuEngine
+from gol_gpu.engines.gpu.packing import pieces_of_texels, texels_under
+from gol_gpu.engines.numpy import NumpyEngine
 from gol_gpu.formats import saving
 from gol_gpu.formats.paths import user_path
 from gol_gpu.gl import current_gpu
-from gol_gpu.life.cells import Cells, Grid, Piece, Rect, as_grid, pieces_of_grid
-from gol_gpu.life.errors import BoardError, whole
-from gol_gpu.life.limits import DEFAULT_SIDE, MAX_SIDE, board_size
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.portrait import portrait
-from gol_gpu.life.rule import Rule
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.life_like import Rule
 
 _UNTITLED = Pattern(Cells())
 # A multiple of the period of all that soups commonly leave.
@@ -43,7 +43,7 @@ def _new_engine(kind: str, width: int, height: int) -> Engine:
         width, height = board_size(width, height, lambda: what_fits(current_gpu()))
         return GpuEngine(current_gpu(), width, height)
     if kind == "numpy":
-        return ReferenceEngine(*board_size(width, height))
+        return NumpyEngine(*board_size(width, height))
     raise BoardError(f"engine must be 'gpu' or 'numpy', not {kind!r}")
 
 
@@ -211,7 +211,7 @@ class World:
 
     def _repr_png_(self) -> bytes | None:
         pieces = chain.from_iterable(self._pieces())
-        return None if self._closed else portrait(pieces, self.width, self.height)
+        return None if self._closed else repr_png(pieces, self.width, self.height)
 
     def _pieces(self) -> Iterator[Iterator[Piece]]:
         """Yield the live cells, some milliseconds' worth at a time."""

@@ -1,4 +1,4 @@
-// The bit layout of a board; gol_gpu/engine/packing.py is its counterpart.
+// The bit layout of a board; gol_gpu/engines/gpu/packing.py is its counterpart.
 //
 // An RGBA32UI texel holds a block of 16 columns by 8 rows. Component i has row i in its low 16 bits
 // and row i + 4 in its high 16; within a row, bit x is column x. Texel row 0 is the top of the board.

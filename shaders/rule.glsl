@@ -1,7 +1,7 @@
 // The next state of a row of cells, one to a bit.
 //
 // It goes by the number alive among all nine cells, the middle one included. Life takes 18 operations a word.
-// Any other rule is given as TERMS, which gol_gpu/engine/terms.py describes.
+// Any other rule is given as TERMS, which gol_gpu/engines/gpu/rule_circuit.py describes.
 //
 // The file that includes this defines the type Bits, and toRight and toLeft, which move them by one cell.
 

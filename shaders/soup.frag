@@ -1,5 +1,5 @@
 // Fill a board at random. Each cell depends only on its position and the keys, exactly as in
-// gol_gpu/engine/soup.py. A threshold of 0 clears the board.
+// gol_gpu/core/soup.py. A threshold of 0 clears the board.
 //
 // Out: one block of the board (layout.glsl).
 

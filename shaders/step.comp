@@ -2,7 +2,7 @@
 //
 // In:  the board (layout.glsl).   Out: the strip, GENERATIONS later, in the other texture.
 //
-// A strip is three blocks wide; gol_gpu/engine/strips.py is the counterpart. With 8 cells of margin on each side,
+// A strip is three blocks wide; gol_gpu/engines/gpu/strips.py is the counterpart. With 8 cells of margin on each side,
 // its rows are 64 bits. An invocation walks down it, 8 rows at a time, and sends them through a chain of 8 stages.
 // Each stage is one generation and lags one row, so what leaves the chain is the blocks above those that entered.
 //

@@ -1,4 +1,4 @@
-// A list of tiles, which are squares of TILE by TILE texels; gol_gpu/engine/tiles.py is the counterpart.
+// A list of tiles, which are squares of TILE by TILE texels; gol_gpu/engines/gpu/tiles.py is the counterpart.
 // Entry i is at (i % LIST_WIDTH, i / LIST_WIDTH), and holds y << 16 | x.
 
 const int TILE = 8;

@@ -4,8 +4,8 @@ import hypothesis
 import pytest
 
 from gol_gpu import World, gl
-from gol_gpu.life.rule import LIFE
-from gol_gpu.workspace import errands
+from gol_gpu.rules.life_like import LIFE
+from gol_gpu.workspace.files import file_tasks
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.workspace import Clipboard, Workspace
@@ -45,7 +45,7 @@ def new_world(request):
 @pytest.fixture
 def new_workspace(tmp_path, monkeypatch):
     """Makes a paused workspace with an empty board and a clipboard of its own. Files never take long."""
-    monkeypatch.setattr(errands, "UNSEEN_SECONDS", math.inf)
+    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", math.inf)
 
     def make(width=40, height=30, start=None, **settings):
         texts = [""]

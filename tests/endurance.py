@@ -23,7 +23,7 @@ import glfw
 from imgui_bundle import imgui
 
 import gol_gpu as gol
-from gol_gpu.detect.worker import stop_workers
+from gol_gpu.analysis.worker import stop_workers
 from gol_gpu.formats import library
 from gol_gpu.ui import app as app_module
 from gol_gpu.ui.interface import create_imgui

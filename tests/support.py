@@ -91,6 +91,6 @@ def settle(workspace, each_time=lambda: None):
     while True:
         workspace.update(0, 1)
         each_time()
-        if not (workspace.lookout.busy or workspace.playback.progress is not None):
+        if not (workspace.detection.busy or workspace.playback.progress is not None):
             return
         assert time.monotonic() < deadline

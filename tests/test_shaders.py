@@ -9,7 +9,8 @@ from tests.support import ROOT
 COMPILE_ALL = """if True:
     import itertools, re, sys
     from pathlib import Path
-    from gol_gpu.gl import current_gpu, shader_source
+    from gol_gpu.gl import current_gpu
+    from gol_gpu.gl import shader_source
 
     VALUES = {"GENERATIONS": [3], "TERMS": [0x5A5A5], "SQUARE": [0, 1, 2]}
     gpu = current_gpu()

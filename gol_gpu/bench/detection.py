@@ -53,7 +53,7 @@ def _slow_frame(side: int, scale: float | None, detect: bool) -> float:
             workspace.camera.advance(math.inf)
         workspace.playback.play()
         # Timing starts once the detector is seen to deliver.
-        viewer.frames(lambda count: count < _FRAMES // 2 or (detect and not workspace.lookout.census()))
+        viewer.frames(lambda count: count < _FRAMES // 2 or (detect and not workspace.detection.census()))
         return float(np.percentile(viewer.frames(lambda count: count < _FRAMES), 95))
 
 
@@ -64,12 +64,12 @@ def frames(side: int) -> Iterator[Figure]:
         yield Figure(f"detection_frames_{key}", label, times["True"] / times["False"], "×")
 
     with Viewer(Start((300, 300), density=DENSITY, seed=SEED), Settings(speed=30)) as viewer:
-        lookout = viewer.workspace.lookout
-        viewer.frames(lambda count: lookout.busy or not count)
-        before = lookout.generations_surveyed
+        detection = viewer.workspace.detection
+        viewer.frames(lambda count: detection.busy or not count)
+        before = detection.generations_surveyed
         viewer.workspace.playback.play()
-        viewer.frames(lambda count: lookout.surveys[0].generation < 2 * _FRAMES)
-        share = (lookout.generations_surveyed - before) / lookout.surveys[0].generation
+        viewer.frames(lambda count: detection.surveys[0].generation < 2 * _FRAMES)
+        share = (detection.generations_surveyed - before) / detection.surveys[0].generation
     yield Figure(
         "generations_surveyed", "Generations surveyed on a young 300² soup at 30 a second", 100 * share, "%"
     )

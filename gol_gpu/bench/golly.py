@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 from gol_gpu.bench.timing import agree, seconds
+from gol_gpu.core.errors import GolError
 from gol_gpu.formats.reading import load
-from gol_gpu.life.errors import GolError
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 
 def installed() -> bool:

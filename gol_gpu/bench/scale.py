@@ -62,7 +62,7 @@ def _peak_bytes(side: int, save: bool) -> int:
         viewer.zoom(ZOOM_FRAMES // 6)
         if save:
             workspace.save(Path(folder) / "soup.pbm")
-            workspace.errands.end()
+            workspace.files.end()
     # getrusage would count the peak of the process that started this one.
     return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 

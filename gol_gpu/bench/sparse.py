@@ -9,7 +9,7 @@ from gol_gpu.bench import golly
 from gol_gpu.bench.timing import Figure, YoungSoup, agree, in_turns, seconds, soup
 from gol_gpu.formats import rle
 from gol_gpu.formats.reading import load
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 from gol_gpu.world import World
 
 _GUN_GENERATIONS = 3000

@@ -10,10 +10,10 @@ import numpy as np
 
 from gol_gpu.bench import golly
 from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, mean_seconds, seconds, soup
-from gol_gpu.engine import trial
-from gol_gpu.engine.activity import DENSE_LENGTH
+from gol_gpu.engines.gpu import autotune
+from gol_gpu.engines.gpu.activity import DENSE_LENGTH
 from gol_gpu.gl import Target, current_gpu
-from gol_gpu.life.rule import NAMED_RULES
+from gol_gpu.rules.life_like import NAMED_RULES
 from gol_gpu.world import World, gpu_engine
 
 # The baselines get about this many cell updates a round, and the reference engine takes no larger board.
@@ -29,7 +29,7 @@ def _copying(world: World, cleanup: ExitStack) -> Callable[[], float]:
         engine.gpu.ctx.copy_framebuffer(target.framebuffer, engine.front.framebuffer)
 
     gpu, (width, height) = engine.gpu, engine.front.size
-    kernel = gpu.kernel("copy.comp") if trial.uses_compute(gpu) and not gpu.software else None
+    kernel = gpu.kernel("copy.comp") if autotune.uses_compute(gpu) and not gpu.software else None
 
     def copy() -> None:
         for turn in range(_COPIES):

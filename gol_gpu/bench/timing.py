@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gol_gpu.engine.activity import DENSE_LENGTH
-from gol_gpu.life.cells import Grid
-from gol_gpu.life.errors import GraphicsError
-from gol_gpu.life.stepping import step
+from gol_gpu.core.cells import Grid
+from gol_gpu.core.errors import GraphicsError
+from gol_gpu.engines.gpu.activity import DENSE_LENGTH
+from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 
 DENSITY, SEED = 0.375, 1

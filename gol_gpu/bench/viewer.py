@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
+from gol_gpu.core.cells import Rect
 from gol_gpu.gl import Target, current_gpu
-from gol_gpu.life.cells import Rect
-from gol_gpu.render.board import BoardRenderer, Look
+from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.themes import THEMES
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
@@ -37,7 +37,7 @@ class Viewer:
         while more(len(times)):
             started = time.perf_counter()
             workspace.update(max([_FRAME_SECONDS, *times[-1:]]), SIMULATION_SHARE * _FRAME_SECONDS)
-            self._renderer.draw_workspace(self._target.framebuffer, workspace, Look(THEMES["dark"]))
+            self._renderer.draw_workspace(self._target.framebuffer, workspace, DrawOptions(THEMES["dark"]))
             gpu_engine(workspace.world).wait()
             times.append(time.perf_counter() - started)
             time.sleep(max(0.0, _FRAME_SECONDS - times[-1]))
@@ -59,7 +59,7 @@ class Viewer:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.workspace.lookout.stop()
+        self.workspace.detection.stop()
         self.workspace.world.close()
         self._renderer.release()
         self._target.release()

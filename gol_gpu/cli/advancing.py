@@ -12,7 +12,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from gol_gpu.workspace.seam import SeamWatch
+from gol_gpu.analysis.seam import SeamWatch
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import SETTLING_SPAN, World, step_until
 
@@ -24,7 +24,7 @@ def progress_bar(unit: str, total: int | None = None) -> "tqdm[Any]":
 
 
 @dataclass
-class Course:
+class RunPlan:
     """How far to go: so many generations or, if sooner, until the board has settled."""
 
     start: Start
@@ -35,7 +35,7 @@ class Course:
 
     @contextmanager
     def stopping_on_interrupt(self) -> Iterator[None]:
-        """Let Ctrl+C or SIGTERM end the course in good order. A second one acts as usual."""
+        """Let Ctrl+C or SIGTERM end the plan in good order. A second one acts as usual."""
 
         def stop(*_: object) -> None:
             self.interrupted = True

@@ -7,8 +7,8 @@ import click
 from gol_gpu.bench import detection, files, scale, sparse, stepping
 from gol_gpu.bench.timing import ROUNDS
 from gol_gpu.cli.options import Size, json_option
+from gol_gpu.core.limits import DEFAULT_SIDE
 from gol_gpu.gl import current_gpu
-from gol_gpu.life.limits import DEFAULT_SIDE
 
 _ENGINES = {
     "gpu": "Shader engine",

@@ -6,9 +6,9 @@ import sys
 import click
 from tqdm import tqdm
 
-from gol_gpu.cli.advancing import Course, settled_option
+from gol_gpu.analysis.census import count, occupied_tiles, survey_tile
+from gol_gpu.cli.advancing import RunPlan, settled_option
 from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option
-from gol_gpu.detect.census import count, occupied_tiles, survey_tile
 from gol_gpu.formats.table import write_table
 from gol_gpu.workspace.start import Start
 
@@ -28,16 +28,16 @@ def census(
     """Name and count what is on a board."""
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
-    course = Course(start, generations, until_settled)
+    plan = RunPlan(start, generations, until_settled)
     with start.world(engine) as world:
-        course.run(world)
+        plan.run(world)
         tiles = tqdm(occupied_tiles(world._engine), unit=" tiles", delay=0.5, leave=False, disable=None)
         counts, unidentified = count(survey_tile(world._engine, world.rule, tile) for tile in tiles)
     rows = [(s.apgcode, s.name, s.kind, number, s.period) for s, number in counts.items()]
     total = sum(counts.values())
     summary = f"generation {world.generation}, objects {total}, unidentified cells {unidentified}"
     summary += "".join(f", {key} {value}" for key, value in start.published.items())
-    settling = course.report(world)
+    settling = plan.report(world)
     if as_json:
         objects = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
         facts = {"generation": world.generation, "unidentified_cells": unidentified, "objects": objects}

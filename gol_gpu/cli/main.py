@@ -11,9 +11,9 @@ from gol_gpu.cli.options import board_options, output_option
 from gol_gpu.cli.render import render
 from gol_gpu.cli.run import run
 from gol_gpu.cli.verify import verify
+from gol_gpu.core.errors import GolError, PatternError, quoted
 from gol_gpu.formats import library
 from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable
-from gol_gpu.life.errors import GolError, PatternError, quoted
 from gol_gpu.workspace.start import Start
 
 

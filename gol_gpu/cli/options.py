@@ -8,14 +8,14 @@ from typing import Any
 
 import click
 
-from gol_gpu.engine.soup import Soup, fresh_seed
+from gol_gpu.core.errors import PatternError
+from gol_gpu.core.limits import DEFAULT_SIDE
+from gol_gpu.core.soup import Soup, fresh_seed
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.reading import load, read_stream
-from gol_gpu.life.errors import PatternError
-from gol_gpu.life.limits import DEFAULT_SIDE
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.rule import LIFE, Rule
-from gol_gpu.workspace.autosave import autosave_folder, newest_autosave
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.life_like import LIFE, Rule
+from gol_gpu.workspace.files.autosave import autosave_folder, newest_autosave
 from gol_gpu.workspace.start import Start
 
 Command = Callable[..., None]

@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from gol_gpu.cli.advancing import Course, progress_bar
+from gol_gpu.analysis.bounds import live_bounds
+from gol_gpu.cli.advancing import RunPlan, progress_bar
 from gol_gpu.cli.options import Size, board_options, generations_option, output_option
+from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import BoardError
 from gol_gpu.export.filming import film
-from gol_gpu.export.shot import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, Shot
-from gol_gpu.life.cells import Rect
-from gol_gpu.life.errors import BoardError
+from gol_gpu.export.options import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, ExportOptions
 from gol_gpu.render.themes import THEMES
-from gol_gpu.workspace.bounds import live_bounds
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import step_until
 
@@ -50,7 +50,7 @@ def render(
     start: Start, generations: int, output: Path, fit: bool, region: Rect | None, theme: str, **options: Any
 ) -> None:
     """Write a picture or a film of a board."""
-    shot = Shot(output, theme=THEMES[theme], **options)
+    shot = ExportOptions(output, theme=THEMES[theme], **options)
     if fit and region:
         raise click.UsageError("give --fit or --region, not both")
     if shot.loop and shot.frames:
@@ -62,7 +62,7 @@ def render(
     if not fit and not shot.loop:
         shot.timing(shot.size_for(rect), None)
     with start.world() as world:
-        Course(start, generations).run(world)
+        RunPlan(start, generations).run(world)
         if fit:
             filmed = ((shot.frames or USUAL_FRAMES) - 1) * shot.step * shot.is_film
             rect = live_bounds(world, LOOP_FRAMING if shot.loop else filmed).grown(FIT_MARGIN)

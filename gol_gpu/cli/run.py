@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from gol_gpu.cli.advancing import Course, settled_option
+from gol_gpu.cli.advancing import RunPlan, settled_option
 from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option, output_option
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable, save_or_rescue
@@ -40,20 +40,20 @@ def run(
     for path, endings in ((output, PATTERN_ENDINGS), (populations, TABLE_ENDINGS)):
         if path:
             check_writable(path, endings)
-    course = Course(start, generations, until_settled)
+    plan = RunPlan(start, generations, until_settled)
     with start.world(engine) as world:
         try:
-            with course.stopping_on_interrupt():
+            with plan.stopping_on_interrupt():
                 if populations:
-                    rows = ((world.generation, world.population) for _ in course.follow(world, every or 1))
+                    rows = ((world.generation, world.population) for _ in plan.follow(world, every or 1))
                     save_populations(populations, rows)
                 else:
-                    course.run(world)
+                    plan.run(world)
         except KeyboardInterrupt:
-            course.interrupted = True
+            plan.interrupted = True
         if output:
             save_or_rescue(world.to_pattern(), output)
-        if course.interrupted:
+        if plan.interrupted:
             saved = f"; saved that board to {output}" if output else ""
             raise click.ClickException(f"interrupted at generation {world.generation}{saved}")
         facts = {
@@ -63,7 +63,7 @@ def run(
             "height": world.height,
             "rule": str(world.rule),
         }
-    facts |= start.published | course.report(world)
+    facts |= start.published | plan.report(world)
     line = "generation {generation}, population {population}, {width}x{height} torus, rule {rule}"
-    line += (", seed {seed}" if start.published else "") + (", settled" if course.settled else "")
+    line += (", seed {seed}" if start.published else "") + (", settled" if plan.settled else "")
     click.echo(json.dumps(facts) if as_json else line.format_map(facts))

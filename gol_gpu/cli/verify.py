@@ -7,10 +7,10 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from gol_gpu.engine.trial import uses_compute
+from gol_gpu.core.cells import Grid
+from gol_gpu.engines.gpu.autotune import uses_compute
 from gol_gpu.gl import current_gpu
-from gol_gpu.life.cells import Grid
-from gol_gpu.life.stepping import step
+from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 
 _RULES = ("B3/S23", "B36/S23", "B3678/S34678", "B1357/S02468", "B0123478/S01234678", "B03/S23")

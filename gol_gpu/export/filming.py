@@ -10,16 +10,16 @@ from typing import NamedTuple, TypeVar
 
 from PIL import Image
 
-from gol_gpu.detect.census import excerpt_of, survey_of
+from gol_gpu.analysis.census import excerpt_of, survey_of
+from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import BoardError
 from gol_gpu.export.encoders import ENCODERS
-from gol_gpu.export.shot import Shot
+from gol_gpu.export.options import ExportOptions
 from gol_gpu.formats.saving import replacing
 from gol_gpu.gl import Target, current_gpu
-from gol_gpu.life.cells import Rect
-from gol_gpu.life.errors import BoardError
-from gol_gpu.render.board import BoardRenderer, Look
-from gol_gpu.workspace.camera import Camera
-from gol_gpu.workspace.lookout import view_region
+from gol_gpu.render.board import BoardRenderer, DrawOptions
+from gol_gpu.render.camera import Camera
+from gol_gpu.workspace.detection.scheduler import view_region
 from gol_gpu.world import World, cells_within, gpu_engine
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ class Progress(NamedTuple):
     total: int
 
 
-def film(world: World, rect: Rect, shot: Shot, travel: Travel) -> Generator[Progress, None, None]:
+def film(world: World, rect: Rect, shot: ExportOptions, travel: Travel) -> Generator[Progress, None, None]:
     """Write a rectangle of the board from the present generation on. Closed early, it writes nothing."""
     shot.check()
 
@@ -54,7 +54,7 @@ def film(world: World, rect: Rect, shot: Shot, travel: Travel) -> Generator[Prog
     camera.frame(rect)
     period = (yield from _period(world, rect, reach)) if shot.loop else None
     total, fps = shot.timing(camera.screen, period)
-    look = Look(shot.theme, shot.heat, echo=0.0, seam=0.0)
+    look = DrawOptions(shot.theme, shot.heat, echo=0.0, seam=0.0)
     if shot.is_film:
         # A gradient would come out in bands, and cost most of the file.
         look = replace(look, theme=replace(shot.theme, background=(shot.theme.background[0],) * 2))

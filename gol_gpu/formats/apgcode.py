@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gol_gpu.life.cells import ORIENTATIONS, Cells, Integers
-from gol_gpu.life.errors import PatternError, TooLargeError, quoted
-from gol_gpu.life.limits import check_extent
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.rule import LIFE, Rule
+from gol_gpu.core.cells import ORIENTATIONS, Cells, Integers
+from gol_gpu.core.errors import PatternError, TooLargeError, quoted
+from gol_gpu.core.limits import check_extent
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.life_like import LIFE, Rule
 
 # The address of an object's page on Catagolue has the rule after the code.
 CODE = re.compile(

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from gol_gpu.life.errors import PatternError, RuleError, TooLargeError, quoted
-from gol_gpu.life.limits import check_extent
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.rule import LIFE, Rule
+from gol_gpu.core.errors import PatternError, RuleError, TooLargeError, quoted
+from gol_gpu.core.limits import check_extent
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.life_like import LIFE, Rule
 
 # A 16,384² soup, the largest board that is practical as RLE, takes about 210 MB.
 MAX_BYTES = 256 << 20

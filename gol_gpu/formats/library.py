@@ -7,7 +7,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from gol_gpu.formats import rle
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 # The folders of patterns/, in the order in which people meet them.
 KINDS = (

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gol_gpu.core.cells import Cells, Integers, Piece, pieces_of_points, union
+from gol_gpu.core.errors import PatternError, quoted
+from gol_gpu.core.limits import Extent
 from gol_gpu.formats import conventions
-from gol_gpu.life.cells import Cells, Integers, Piece, pieces_of_points, union
-from gol_gpu.life.errors import PatternError, quoted
-from gol_gpu.life.limits import Extent
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 MARK = re.compile(r"^ *#Life 1\.06", re.MULTILINE | re.IGNORECASE)
 _PAIR = r" *[-+]?\d{1,18} +[-+]?\d{1,18} *$"

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from gol_gpu.core.cells import Integers
+from gol_gpu.core.errors import PatternError, TooLargeError, quoted
 from gol_gpu.formats import conventions
 from gol_gpu.formats.quadtree import LEAF, Quadtree, quadtree_of
-from gol_gpu.life.cells import Integers
-from gol_gpu.life.errors import PatternError, TooLargeError, quoted
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 MARK = re.compile(r"^ *\[M2\]", re.MULTILINE | re.IGNORECASE)
 _NODE = re.compile(r"\d{1,18}(?: +\d{1,18}){4}|(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?", re.ASCII)

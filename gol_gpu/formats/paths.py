@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from gol_gpu.life.errors import PatternError
+from gol_gpu.core.errors import PatternError
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:

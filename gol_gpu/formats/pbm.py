@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import webencodings
 
+from gol_gpu.core.cells import Cells, Piece, pieces_of_bits, pieces_of_grid
+from gol_gpu.core.errors import PatternError
+from gol_gpu.core.limits import check_extent
 from gol_gpu.formats import conventions
-from gol_gpu.life.cells import Cells, Piece, pieces_of_bits, pieces_of_grid
-from gol_gpu.life.errors import PatternError
-from gol_gpu.life.limits import check_extent
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 HEADER_BYTES = 1 << 20
 _GAP = r"(?:\s|#[^\r\n]*+)++"

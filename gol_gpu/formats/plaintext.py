@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
+from gol_gpu.core.cells import Cells, Piece, pieces_of_grid, union
+from gol_gpu.core.errors import PatternError, quoted
+from gol_gpu.core.limits import Extent, check_extent
 from gol_gpu.formats import conventions
-from gol_gpu.life.cells import Cells, Piece, pieces_of_grid, union
-from gol_gpu.life.errors import PatternError, quoted
-from gol_gpu.life.limits import Extent, check_extent
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 _USUAL = "O*oXx"
 _ROW = re.compile(rf"^ *[.{_USUAL}]+ *$", re.MULTILINE)

@@ -11,8 +11,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.life.cells import Cells, Integers, Piece, pieces_of_bits
-from gol_gpu.life.limits import check_extent
+from gol_gpu.core.cells import Cells, Integers, Piece, pieces_of_bits
+from gol_gpu.core.limits import check_extent
 
 LEAF = 3
 _TILE_LEVEL = 10

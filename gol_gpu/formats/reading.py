@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 import webencodings
 
+from gol_gpu.core.errors import GolError, PatternError, RuleError, TooLargeError, quoted
 from gol_gpu.formats import apgcode, conventions, library, life106, macrocell, pbm, plaintext, rle
 from gol_gpu.formats.paths import user_path
-from gol_gpu.life.errors import GolError, PatternError, RuleError, TooLargeError, quoted
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 # What forums, chat and word processors put around and into a pattern.
 _WRAPPING = re.compile(r"\[/?code(?:=\w*)?\]|`+(?:\w+$)?|^(?: *>)+", re.IGNORECASE | re.MULTILINE)

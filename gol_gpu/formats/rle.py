@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from gol_gpu.core.cells import Cells
+from gol_gpu.core.errors import PatternError, quoted
+from gol_gpu.core.limits import fits_a_board
 from gol_gpu.formats import conventions, runs
-from gol_gpu.life.cells import Cells
-from gol_gpu.life.errors import PatternError, quoted
-from gol_gpu.life.limits import fits_a_board
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 _HEADER = re.compile(
     r"\bx *= *(?P<x>-?\d{1,18}) *[,;]? *y *= *(?P<y>-?\d{1,18})(?!\d)"

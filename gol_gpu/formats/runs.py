@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.life.cells import Cells, Integers, Piece, pieces_of_grid, pieces_of_runs
-from gol_gpu.life.errors import TooLargeError
-from gol_gpu.life.limits import SIZE_LIMIT, Extent
+from gol_gpu.core.cells import Cells, Integers, Piece, pieces_of_grid, pieces_of_runs
+from gol_gpu.core.errors import TooLargeError
+from gol_gpu.core.limits import SIZE_LIMIT, Extent
 
 _CHUNK = 1 << 17
 _MAX_DIGITS = 12

@@ -11,9 +11,9 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
+from gol_gpu.core.errors import PatternError, TooLargeError
 from gol_gpu.formats import conventions, macrocell, pbm, plaintext, rle
-from gol_gpu.life.errors import PatternError, TooLargeError
-from gol_gpu.life.pattern import Pattern
+from gol_gpu.pattern import Pattern
 
 _WRITERS = {".rle": rle.write, ".cells": plaintext.write, ".mc": macrocell.write, ".pbm": pbm.write}
 PATTERN_ENDINGS = (*_WRITERS, *(f"{ending}.gz" for ending in _WRITERS))

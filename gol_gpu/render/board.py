@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import moderngl
 from pyglm import glm
 
-from gol_gpu.detect.excerpt import TILE
-from gol_gpu.detect.survey import Survey
-from gol_gpu.engine.gpu import GpuEngine
+from gol_gpu.analysis.excerpt import TILE
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.engines.gpu.engine import GpuEngine
+from gol_gpu.engines.gpu.heat_history import HeatHistory
+from gol_gpu.engines.view import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.gl import Gpu
-from gol_gpu.render.earlier import EarlierBoards
+from gol_gpu.render.camera import Camera
 from gol_gpu.render.overview import FIRST_LEVEL, Overview
-from gol_gpu.render.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.render.themes import Theme
 from gol_gpu.render.tint_map import TintMap
-from gol_gpu.workspace.camera import Camera
 from gol_gpu.workspace.workspace import Workspace
 from gol_gpu.world import gpu_engine
 
@@ -30,7 +30,7 @@ _MOST_SQUARES_A_PIXEL = 1.42
 
 
 @dataclass(frozen=True)
-class Look:
+class DrawOptions:
     theme: Theme
     heat: bool = False
     drift: float = 0.0
@@ -49,7 +49,7 @@ def level_of_detail(scale: float) -> float:
     return min(halvings + 0.6 * min(1.0, 2 * halvings), MAX_LEVEL + 0.999)
 
 
-def _is_far(scale: float, look: Look) -> bool:
+def _is_far(scale: float, look: DrawOptions) -> bool:
     return not look.heat and level_of_detail(scale) >= FIRST_LEVEL
 
 
@@ -60,7 +60,7 @@ class BoardRenderer:
         self._maps = {False: [ShadeMap(gpu, 1) for _ in range(2)], True: [ShadeMap(gpu) for _ in range(3)]}
         self._coarsened = False
         self._tints = TintMap(gpu)
-        self._earlier: EarlierBoards | None = None
+        self._earlier: HeatHistory | None = None
         self._shown: tuple[object, ...] = ()
 
     def draw(
@@ -68,7 +68,7 @@ class BoardRenderer:
         into: moderngl.Framebuffer,
         engine: GpuEngine,
         camera: Camera,
-        look: Look,
+        look: DrawOptions,
         surveys: list[Survey] | None = None,
         may_lag: bool = False,
     ) -> None:
@@ -123,7 +123,7 @@ class BoardRenderer:
         )
         self._gpu.ctx.disable(moderngl.BLEND)
 
-    def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, look: Look) -> None:
+    def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, look: DrawOptions) -> None:
         """Draw one of a window's frames, for which the overview gets only a share of the time."""
         engine, camera, playback = gpu_engine(workspace.world), workspace.camera, workspace.playback
         at_rest = not playback.playing and playback.progress is None
@@ -154,7 +154,7 @@ class BoardRenderer:
                 region = around(cells * max(1.0, min(3.0, widest.x / cells.x)))
             self._shown, self._coarsened = (), False
             if heat:
-                self._earlier = self._earlier or EarlierBoards(engine)
+                self._earlier = self._earlier or HeatHistory(engine)
                 maps[0], maps[2] = maps[2], maps[0]
                 maps[0].shade(engine, region, (self._earlier, maps[2], self._earlier.follow()))
             else:

@@ -8,11 +8,11 @@ import math
 import time
 from collections.abc import Iterator
 
-from gol_gpu.engine.gpu import GpuEngine
-from gol_gpu.engine.tiles import TILE_HEIGHT, TILE_WIDTH, stretches
-from gol_gpu.life.cells import Rect
-from gol_gpu.render.shade_map import MAX_LEVEL, Region, ShadeMap
-from gol_gpu.workspace.pace import Throttle
+from gol_gpu.core.cells import Rect
+from gol_gpu.engines.gpu.engine import GpuEngine
+from gol_gpu.engines.gpu.tiles import TILE_HEIGHT, TILE_WIDTH, stretches
+from gol_gpu.engines.view import MAX_LEVEL, Region, ShadeMap
+from gol_gpu.workspace.playback.pace import Throttle
 
 FIRST_LEVEL = 4
 # Changes are drawn in squares of this many cells, which are whole texels at every level.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gol_gpu.detect.species import GUN, OSCILLATOR, SPACESHIP, STILL_LIFE, Species
+from gol_gpu.analysis.species import GUN, OSCILLATOR, SPACESHIP, STILL_LIFE, Species
 
 Colour = tuple[float, float, float]
 

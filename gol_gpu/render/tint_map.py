@@ -7,10 +7,10 @@ generation. So colours stay in place however old the survey is.
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.detect.survey import Survey
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.core.cells import Integers
+from gol_gpu.engines.view import Region
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.life.cells import Integers
-from gol_gpu.render.shade_map import Region
 from gol_gpu.render.themes import Colour, Theme
 
 

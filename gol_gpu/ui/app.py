@@ -8,12 +8,12 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from gol_gpu.detect.worker import stop_workers
+from gol_gpu.analysis.worker import stop_workers
+from gol_gpu.core.errors import GolError
 from gol_gpu.formats.saving import save_or_rescue
-from gol_gpu.life.errors import GolError
 from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 from gol_gpu.ui.window import Window
-from gol_gpu.workspace.autosave import autosave_folder
+from gol_gpu.workspace.files.autosave import autosave_folder
 from gol_gpu.workspace.settings import load_settings, save_settings, settings_path
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.workspace import SIMULATION_SHARE, Clipboard, Workspace
@@ -52,7 +52,7 @@ class _App:
         self._interface.sharing.stop()
         # Let a step that was asked for just before quitting arrive.
         workspace.playback.pause()
-        workspace.playback.update(0, budget=2, held=workspace.errands.current is not None)
+        workspace.playback.update(0, budget=2, held=workspace.files.current is not None)
         if workspace.playback.progress is not None:
             print(f"Quit during a replay, at generation {workspace.world.generation}.", file=sys.stderr)
 
@@ -63,13 +63,15 @@ class _App:
     def _doze(self) -> None:
         """Wait, without drawing, until there is something new to show."""
         workspace = self.workspace
-        message, known = workspace.message, workspace.lookout.revision
+        message, known = workspace.message, workspace.detection.revision
         while not (self._lively() or workspace.quitting or self._window.closing):
             started = time.perf_counter()
-            self._window.take_events(self._window.frame_seconds if workspace.lookout.busy else _DOZE_SECONDS)
+            self._window.take_events(
+                self._window.frame_seconds if workspace.detection.busy else _DOZE_SECONDS
+            )
             workspace.look_out()
             workspace.keep_house(time.perf_counter() - started)
-            if workspace.message is not message or workspace.lookout.revision != known:
+            if workspace.message is not message or workspace.detection.revision != known:
                 self._interface.stir()
                 return
 
@@ -96,7 +98,7 @@ class _App:
             save_settings(self._stored, settings_path())
 
     def store_all(self, output: Path | None) -> None:
-        for store in (self.workspace.errands.end, self.workspace.leave, self.store_settings):
+        for store in (self.workspace.files.end, self.workspace.leave, self.store_settings):
             try:
                 store()
             except GolError as error:

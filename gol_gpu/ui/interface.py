@@ -3,22 +3,23 @@
 import moderngl
 from imgui_bundle import imgui, implot
 
+from gol_gpu.core.cells import Rect
 from gol_gpu.gl import Gpu
-from gol_gpu.life.cells import Rect
 from gol_gpu.render.overview import Overview
-from gol_gpu.ui import side_panel, style, time_bar, toolbar
-from gol_gpu.ui.dialogs import Dialogs
-from gol_gpu.ui.hover import show_hover
-from gol_gpu.ui.keyboard import any_key_held, handle_keys
-from gol_gpu.ui.minimap import Minimap
-from gol_gpu.ui.notices import show_notice
-from gol_gpu.ui.pointer import Pointer
-from gol_gpu.ui.sharing import Sharing
-from gol_gpu.ui.stage import Stage
-from gol_gpu.ui.style import px
-from gol_gpu.ui.thumbnails import Thumbnails
-from gol_gpu.ui.what_if import show_what_if
-from gol_gpu.ui.widgets import MARGIN, theme_of
+from gol_gpu.ui.board_view import BoardView
+from gol_gpu.ui.dialogs.modal import Dialogs
+from gol_gpu.ui.dialogs.share import Sharing
+from gol_gpu.ui.input.keyboard import any_key_held, handle_keys
+from gol_gpu.ui.input.pointer import Pointer
+from gol_gpu.ui.panels import side_panel, time_bar, toolbar
+from gol_gpu.ui.panels.hover_card import show_hover
+from gol_gpu.ui.panels.minimap import Minimap
+from gol_gpu.ui.panels.notices import show_notice
+from gol_gpu.ui.panels.what_if_card import show_what_if
+from gol_gpu.ui.widgets import style
+from gol_gpu.ui.widgets.controls import MARGIN, theme_of
+from gol_gpu.ui.widgets.style import px
+from gol_gpu.ui.widgets.thumbnails import Thumbnails
 from gol_gpu.workspace.workspace import Workspace
 
 # The panels need this much room, and shrink on a smaller screen.
@@ -48,7 +49,7 @@ class Interface:
         self._workspace, self._gpu = workspace, gpu
         overview = Overview()
         self._pointer, self._thumbnails = Pointer(workspace), Thumbnails(gpu)
-        self._stage, self._minimap = Stage(workspace, gpu, overview), Minimap(workspace, gpu, overview)
+        self._stage, self._minimap = BoardView(workspace, gpu, overview), Minimap(workspace, gpu, overview)
         self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
         self.sharing = Sharing(workspace)
         self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace, self.sharing)

@@ -13,8 +13,8 @@ import webencodings
 from imgui_bundle import imgui
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 
+from gol_gpu.core.errors import GraphicsError
 from gol_gpu.gl import OPENGL_REMEDY, adopt, prepare_driver
-from gol_gpu.life.errors import GraphicsError
 
 _SIZE, _LEAST_SIZE = (1280, 720), (800, 480)
 _NO_DISPLAY = (

@@ -9,8 +9,8 @@ from typing import Literal
 
 from pyglm import glm
 
+from gol_gpu.workspace.editing.tools import Tool, Turn
 from gol_gpu.workspace.settings import TOP_SPEED
-from gol_gpu.workspace.tools import Tool, Turn
 from gol_gpu.workspace.workspace import Dialog, Workspace
 
 Effect = Callable[[Workspace], None]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.rule import LIFE, Rule
-from gol_gpu.workspace.scene import draw_scene
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.life_like import LIFE, Rule
+from gol_gpu.workspace.opening_scene import draw_scene
 from gol_gpu.world import World, ensure_size, place, size_for
 
 

@@ -12,30 +12,31 @@ from pathlib import Path
 
 from pyglm import glm
 
-from gol_gpu.detect.survey import Survey
-from gol_gpu.detect.worker import Priority, start_worker
-from gol_gpu.engine.soup import fresh_seed
+from gol_gpu.analysis.bounds import live_bounds
+from gol_gpu.analysis.seam import SeamWatch
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.analysis.worker import Priority, start_worker
+from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import BoardError, GolError
+from gol_gpu.core.limits import board_size
+from gol_gpu.core.soup import fresh_seed
 from gol_gpu.formats.reading import parse
-from gol_gpu.life.cells import Rect
-from gol_gpu.life.errors import BoardError, GolError
-from gol_gpu.life.limits import board_size
-from gol_gpu.life.pattern import Pattern
-from gol_gpu.life.rule import Rule
-from gol_gpu.workspace import edits, errands
-from gol_gpu.workspace.autosave import Autosave
-from gol_gpu.workspace.bounds import live_bounds
-from gol_gpu.workspace.butterfly import Butterfly
-from gol_gpu.workspace.camera import Camera
-from gol_gpu.workspace.foresight import Foresight, Question
-from gol_gpu.workspace.lookout import Lookout
-from gol_gpu.workspace.playback import Playback
-from gol_gpu.workspace.scene import DISPLAY
-from gol_gpu.workspace.seam import SeamWatch
+from gol_gpu.pattern import Pattern
+from gol_gpu.render.camera import Camera
+from gol_gpu.rules.life_like import Rule
+from gol_gpu.workspace.detection.scheduler import DetectionScheduler
+from gol_gpu.workspace.detection.tracker import ObjectTracker
+from gol_gpu.workspace.editing.tools import Cell, Tool, Tools
+from gol_gpu.workspace.files import file_tasks
+from gol_gpu.workspace.files.autosave import Autosave
+from gol_gpu.workspace.history import edits
+from gol_gpu.workspace.history.timeline import Timeline
+from gol_gpu.workspace.opening_scene import DISPLAY
+from gol_gpu.workspace.playback.playback import Playback
 from gol_gpu.workspace.settings import Settings
-from gol_gpu.workspace.spotting import Spotting
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.timeline import Timeline
-from gol_gpu.workspace.tools import Cell, Tool, Tools
+from gol_gpu.workspace.what_if.butterfly import Butterfly
+from gol_gpu.workspace.what_if.look_ahead import LookAhead, Question
 from gol_gpu.world import World
 
 SIMULATION_SHARE = 0.65
@@ -86,14 +87,14 @@ class Workspace:
         self.timeline = Timeline(self.world, edits.restart("start", start))
         self.playback = Playback(self.timeline, settings, self.tell)
         self.camera = Camera(start.size, (1280, 720))
-        self.lookout = Lookout(self.timeline, self.camera, start_worker)
-        self.spotting = Spotting(self.world, self.camera, self.lookout)
+        self.detection = DetectionScheduler(self.timeline, self.camera, start_worker)
+        self.tracker = ObjectTracker(self.world, self.camera, self.detection)
         self.detector_failure: str | None = None
-        self.tools = Tools(self.world, self.edit, self.lookout.expect, self.fork)
-        self.foresight = Foresight(self.world, partial(start_worker, Priority.NORMAL))
+        self.tools = Tools(self.world, self.edit, self.detection.expect, self.fork)
+        self.look_ahead = LookAhead(self.world, partial(start_worker, Priority.NORMAL))
         self.butterfly: Butterfly | None = None
         self.autosave = Autosave(self.timeline, autosaves)
-        self.errands = errands.Errands(self.autosave, self._close_file_dialog)
+        self.files = file_tasks.FileTasks(self.autosave, self._close_file_dialog)
         self.offers_resume = start.is_scene and self.autosave.earlier is not None
         self.wants_screenshot = False
         self.pointed: Cell | None = None
@@ -107,20 +108,20 @@ class Workspace:
     @property
     def restless(self) -> bool:
         """Whether the picture changes even if nobody touches anything."""
-        return self.playback.busy or self.camera.moving or self._held or self.foresight.busy
+        return self.playback.busy or self.camera.moving or self._held or self.look_ahead.busy
 
     @property
     def _held(self) -> bool:
         """Whether something needs the board to stay as it is for another frame."""
         lags = self.view_lags or bool(self.butterfly and self.butterfly.lags)
-        return lags or self.autosave.holds_the_board or self.errands.current is not None
+        return lags or self.autosave.holds_the_board or self.files.current is not None
 
     def update(self, seconds: float, budget: float) -> None:
         """Let `seconds` pass, working for about `budget` seconds at most."""
         self.frame_seconds = seconds
         self._played += seconds * self.playback.playing
         self.keep_house(seconds)
-        self.errands.update(budget)
+        self.files.update(budget)
         with self.reporting():
             try:
                 self.playback.update(seconds, budget / 2 if self.butterfly else budget, self._held)
@@ -135,21 +136,21 @@ class Workspace:
         self._watch_seam()
         self.look_out()
         self._look_ahead()
-        if self.spotting.update():
+        if self.tracker.update():
             self.tell("The spaceship is gone.")
         self.camera.advance(seconds)
 
     def _look_ahead(self) -> None:
         brush, settings, question = self.tools.brush, self.settings, None
         if not settings.look_ahead:
-            return self.foresight.close()
+            return self.look_ahead.close()
         # The last place holds while the pointer is on a panel, such as to change how far to look.
         self._aim = (self.pointed or self._aim) if brush else None
         if brush and self._aim:
             question = Question(brush.cells, brush.rect_at(self._aim), settings.look_ahead_generations)
         try:
-            self.foresight.ask(question)
-            self.foresight.update()
+            self.look_ahead.ask(question)
+            self.look_ahead.update()
         except Exception as error:  # As with the detector, the board itself is sound.
             settings.look_ahead = False
             self.tell(f"Look ahead is off. {error}", is_error=True)
@@ -185,30 +186,30 @@ class Workspace:
     def look_out(self) -> None:
         """Take the detector's answers and give it new work."""
         if not self.settings.detect or self.detector_failure:
-            return self.lookout.stop()
+            return self.detection.stop()
         try:
-            self.lookout.update(at_rest=not self.restless)
+            self.detection.update(at_rest=not self.restless)
         except Exception as error:  # Whatever went wrong in there, the board itself is sound.
             self.detector_failure = f"The detector has stopped ({type(error).__name__}: {error})."
             self.tell(f"{self.detector_failure} The Census page can start it again.", is_error=True)
-            self.lookout.stop()
+            self.detection.stop()
 
     @property
     def coloured(self) -> list[Survey]:
         """The structures to colour."""
         return (
-            self.lookout.surveys
+            self.detection.surveys
             if self.settings.detect and self.settings.colours and not self.butterfly
             else []
         )
 
     def pan(self, pixels: glm.dvec2) -> None:
-        self.spotting.let_go()
+        self.tracker.let_go()
         self.camera.pan(pixels)
 
     def keep_house(self, seconds: float) -> None:
         """Do what goes on even while no frames are drawn."""
-        if not self.errands.current:
+        if not self.files.current:
             with self.reporting():
                 self.autosave.update(seconds)
         if self.message:
@@ -293,7 +294,7 @@ class Workspace:
             self.fit()
             self.tell(news.format(self.world.generation) or f"Opened {pattern.name or Path(source).name}")
 
-        self._begin_errand(errands.opening(source, begin), Dialog.OPEN)
+        self._begin_errand(file_tasks.opening(source, begin), Dialog.OPEN)
 
     def resume(self) -> None:
         if earlier := self.autosave.earlier:
@@ -304,11 +305,11 @@ class Workspace:
             self.path = path
             self.tell(f"Saved generation {self.world.generation:,} to {path}")
 
-        self._begin_errand(errands.storing(self.world, path, note), Dialog.SAVE)
+        self._begin_errand(file_tasks.storing(self.world, path, note), Dialog.SAVE)
 
-    def _begin_errand(self, errand: errands.Errand, dialog: Dialog) -> None:
-        self.errands.begin(errand)
-        if self.errands.current:
+    def _begin_errand(self, errand: file_tasks.Errand, dialog: Dialog) -> None:
+        self.files.begin(errand)
+        if self.files.current:
             self.tools.cancel()
             self.dialog = dialog
 
@@ -345,8 +346,8 @@ class Workspace:
             self.tell(f"This pattern is meant for {brush.rule}, and the board runs {self.world.rule}.")
 
     def escape(self) -> None:
-        if self.errands.current:
-            self.errands.current.cancelled.set()
+        if self.files.current:
+            self.files.current.cancelled.set()
         elif self.dialog:
             self.dialog = None
         elif self.playback.progress is not None:
@@ -358,19 +359,19 @@ class Workspace:
         elif self.tools.selection:
             self.tools.cancel()
             self.tools.selection = None
-        elif self.spotting.followed:
-            self.spotting.let_go()
+        elif self.tracker.followed:
+            self.tracker.let_go()
         else:
             self.fullscreen = False
 
     def fit(self) -> None:
-        self.spotting.let_go()
+        self.tracker.let_go()
         bounds = live_bounds(self.world).grown(_FIT_MARGIN)
         whole = bounds.width >= self.world.width and bounds.height >= self.world.height
         self.camera.fit(Rect(0, 0, *self._size) if whole else bounds)
 
     def show_whole_board(self) -> None:
-        self.spotting.let_go()
+        self.tracker.let_go()
         self.camera.fit(Rect(0, 0, *self._size))
 
     def show_opening_view(self) -> None:

@@ -15,8 +15,8 @@ from gol_gpu import gl
 from gol_gpu.bench import detection, scale, stepping, timing
 from gol_gpu.cli import advancing, verify
 from gol_gpu.cli.main import main
-from gol_gpu.engine import strips
-from gol_gpu.engine.trial import uses_compute
+from gol_gpu.engines.gpu import strips
+from gol_gpu.engines.gpu.autotune import uses_compute
 from gol_gpu.formats import conventions
 from tests.support import call, gol_gpu, refusal, require, same
 from tests.test_released_api import BENCH_FIGURES, BENCH_KEYS
@@ -278,7 +278,7 @@ def test_a_texture_that_the_driver_does_not_make_is_never_used(monkeypatch):
     gpu = gl.current_gpu()
     too_long = gpu.ctx.info["GL_MAX_TEXTURE_SIZE"] + 1
     monkeypatch.setattr(gpu, "max_side", too_long)
-    monkeypatch.setattr("gol_gpu.life.limits.MAX_SIDE", 8 * too_long)
+    monkeypatch.setattr("gol_gpu.core.limits.MAX_SIDE", 8 * too_long)
     result = call("run", "glider", "--size", f"16x{8 * too_long}")
     assert result.exit_code == 1 and "can give; choose a smaller size" in result.stderr
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import gol_gpu as gol
-from gol_gpu.export import shot
+from gol_gpu.export import options as shot
 from gol_gpu.render.themes import THEMES
 from tests.support import call, require, same
 

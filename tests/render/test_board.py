@@ -8,16 +8,16 @@ from pyglm import glm
 
 import gol_gpu as gol
 from gol_gpu.gl import Target, current_gpu
-from gol_gpu.render.board import BoardRenderer, Look
+from gol_gpu.render.board import BoardRenderer, DrawOptions
+from gol_gpu.render.camera import Camera
 from gol_gpu.render.themes import THEMES
-from gol_gpu.workspace.camera import Camera
 from gol_gpu.world import gpu_engine
 from tests.support import same, soup
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 # White on black, so that a pixel's value is its shade.
 STARK = replace(THEMES["dark"], background=(BLACK, BLACK), grid=BLACK, cell=WHITE, haze=WHITE)
-BARE = Look(STARK, echo=1.0, seam=0.0)
+BARE = DrawOptions(STARK, echo=1.0, seam=0.0)
 
 
 def camera_at(world, centre, scale, screen=(192, 128)):
@@ -57,7 +57,7 @@ def test_cells_are_crisp_and_exact_in_the_far_corner_of_a_huge_board():
 def test_theme_colours(theme):
     with gol.World(30, 30) as world:
         world.write([[1]], 15, 15)
-        pixels = picture(world, (15.5, 15.5), 20, look=Look(THEMES[theme]))
+        pixels = picture(world, (15.5, 15.5), 20, look=DrawOptions(THEMES[theme]))
         assert pixels[64, 96] == pytest.approx(np.multiply(THEMES[theme].cell, 255), abs=1)
         assert pixels[64, 116] == pytest.approx(np.mean(THEMES[theme].background, axis=0) * 255, abs=3)
 
@@ -71,7 +71,7 @@ def test_grid_lines_fade_in():
 
 def test_the_seam_is_marked_faintly():
     with gol.World(300, 300) as world:
-        row = picture(world, (300.125, 150), 4, look=Look(STARK))[10, :, 2]
+        row = picture(world, (300.125, 150), 4, look=DrawOptions(STARK))[10, :, 2]
     assert np.flatnonzero(row).tolist() == [95] and row[95] < 100
 
 

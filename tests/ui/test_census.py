@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gol_gpu.render.themes import LEGEND, THEMES
-from gol_gpu.workspace.lookout import Lookout
+from gol_gpu.workspace.detection.scheduler import DetectionScheduler
 from tests.support import live, settle, stamp
 
 # The hues that people are promised, in degrees.
@@ -29,7 +29,7 @@ def screen(new_screen):
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_stamp_has_its_colour_before_any_survey(screen, monkeypatch, theme):
-    monkeypatch.setattr(Lookout, "update", lambda *args, **options: None)
+    monkeypatch.setattr(DetectionScheduler, "update", lambda *args, **options: None)
     workspace = screen.workspace
     workspace.settings.theme = theme
     for key, hue in HUES.items():
@@ -52,7 +52,7 @@ def test_colours_stay_on_between_readbacks_and_switch_off_at_once(screen, monkey
     stamp(workspace, "lwss", 3, 53)
     stamp(workspace, "blinker", 89, 0)
     settle(workspace)
-    monkeypatch.setattr(Lookout, "update", lambda *args, **options: None)
+    monkeypatch.setattr(DetectionScheduler, "update", lambda *args, **options: None)
     expected = set(map(legend_colour, ["Gun", "LWSS", "Blinker", "Glider"]))
     for generation in range(30, 100, 3):
         workspace.playback.go_to(generation)
@@ -70,7 +70,7 @@ def test_hovering_names_and_a_right_click_follows(screen):
     screen.drag(screen.over(88, 31), button=1)
     assert "Following: Glider" in screen.texts
     screen.drag((300, 300), (340, 300), button=1)
-    assert not screen.workspace.spotting.followed
+    assert not screen.workspace.tracker.followed
 
 
 def test_the_table_sorts_flies_and_resets(screen):
@@ -88,4 +88,4 @@ def test_the_table_sorts_flies_and_resets(screen):
     assert tuple(np.mod(workspace.camera.cell_at(workspace.camera.stage_middle), (90, 60))) == (70, 12)
     screen.click("Reset")
     settle(workspace)
-    assert not workspace.lookout.appeared and workspace.lookout.census().counts.total() == 3
+    assert not workspace.detection.appeared and workspace.detection.census().counts.total() == 3

@@ -8,7 +8,7 @@ from pyglm import glm
 
 import gol_gpu as gol
 from gol_gpu.render.themes import THEMES
-from gol_gpu.ui.dialogs import RULES
+from gol_gpu.ui.dialogs.modal import RULES
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.workspace import Dialog

@@ -43,7 +43,7 @@ def test_a_lesson(new_screen, size):
     while workspace.playback.playing:
         screen.frames(seconds=1)
     settle(workspace)
-    counts = {species.name: count for species, count in workspace.lookout.appeared.items()}
+    counts = {species.name: count for species, count in workspace.detection.appeared.items()}
     assert (world.generation, counts) == (300, {"Gosper glider gun": 1, "glider": 10})
     screen.press("t")
     assert np.median(screen.pixels()) > 200

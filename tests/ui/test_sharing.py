@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 import gol_gpu as gol
+from gol_gpu.core.cells import Rect
 from gol_gpu.export import filming
-from gol_gpu.life.cells import Rect
 from tests.support import same, stamp
 
 

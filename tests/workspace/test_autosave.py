@@ -3,8 +3,8 @@ import os
 import pytest
 
 import gol_gpu as gol
-from gol_gpu.workspace import autosave
 from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.files import autosave
 from gol_gpu.workspace.start import Start
 from tests.support import same, stamp
 

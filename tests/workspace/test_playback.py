@@ -3,8 +3,9 @@ import math
 import pytest
 
 import gol_gpu as gol
-from gol_gpu.workspace import edits, playback
 from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.history import edits
+from gol_gpu.workspace.playback import playback
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import gpu_engine
@@ -153,7 +154,7 @@ def test_reaching_the_seam_is_told_once_in_the_run_that_it_concerns(new_workspac
 
 def test_a_board_that_takes_frames_to_count_waits_for_that(new_workspace, monkeypatch):
     workspace = new_workspace(start=Start((1024, 1024), density=0.3), speed=1000)
-    monkeypatch.setattr(gpu_engine(workspace.world)._tally, "_tiles_a_draw", 16)
+    monkeypatch.setattr(gpu_engine(workspace.world)._stats, "_tiles_a_draw", 16)
     workspace.playback.step(1)
     workspace.playback.update(0, 0)
     assert workspace.restless

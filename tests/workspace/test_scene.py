@@ -1,7 +1,7 @@
 import pytest
 
-from gol_gpu.life.rule import LIFE
-from gol_gpu.workspace.scene import DISPLAY
+from gol_gpu.rules.life_like import LIFE
+from gol_gpu.workspace.opening_scene import DISPLAY
 from gol_gpu.workspace.start import Start
 from tests.support import same
 

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import gol_gpu as gol
-from gol_gpu.life.rule import LIFE
-from gol_gpu.workspace import edits
-from gol_gpu.workspace.autosave import autosave_folder
+from gol_gpu.rules.life_like import LIFE
+from gol_gpu.workspace.editing.tools import Tool
+from gol_gpu.workspace.files.autosave import autosave_folder
+from gol_gpu.workspace.history import edits
+from gol_gpu.workspace.history.timeline import Timeline
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.timeline import Timeline
-from gol_gpu.workspace.tools import Tool
 from gol_gpu.workspace.workspace import Clipboard, Workspace
 from tests.support import DATA, same, soup
 

@@ -18,7 +18,7 @@ def look(workspace, key, cell):
     while workspace.restless:
         workspace.update(0, 1)
     assert workspace.settings.look_ahead, workspace.message
-    return workspace.foresight
+    return workspace.look_ahead
 
 
 def names(counts):
@@ -39,7 +39,7 @@ def test_a_forecast_is_exact_and_leaves_the_board_alone(new_workspace, size, cel
     world.write(cells)
     revision = gpu_engine(world).revision
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gol_gpu.detect.outcome._SECONDS", 0)
+        patch.setattr("gol_gpu.analysis.outcome._SECONDS", 0)
         forecast = look(workspace, "lwss", cell).forecast
     assert gpu_engine(world).revision == revision
 

@@ -1,0 +1,1 @@
+"""Finding out what is on a board: structures, periods and bounds. See docs/structures.md."""

@@ -1,0 +1,131 @@
+"""Counting each structure once, however often and however seldom it is seen.
+
+A structure is known again by its world line, so the time between surveys does not matter. Counts are kept in
+a ledger by moment: going back strikes out what came later, and going forward enters it once more.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.analysis.excerpt import TILE
+from gol_gpu.analysis.species import Species
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.core.cells import Rect
+
+Moment = tuple[int, int]
+"""A generation, and the number of edits that led to the board."""
+
+MOST_TRACKED = 4_000_000
+_MOST_ENTRIES = 4096
+# A structure that a neighbour comes close to goes unnamed for a while. It is forgotten after both of these.
+_GRACE_SURVEYS, _GRACE_GENERATIONS = 8, 128
+_LINES = np.dtype([("key", np.uint64), ("entry", np.int32), ("misses", np.int32), ("absence", np.int32)])
+# In place of a ledger entry: never seen; struck out; met only on the way back, and so counted in its time.
+_UNKNOWN, _STRUCK, _OLD = -3, -2, -1
+
+
+@dataclass
+class _Tile:
+    first: Moment
+    last: Moment
+    lines: list[NDArray[np.void]]
+    """Of what stays and of what moves, each sorted by key."""
+
+
+class Appearances:
+    def __init__(self) -> None:
+        self._tiles: dict[Rect, _Tile] = {}
+        self._moments: list[Moment] = []
+        self._entries: list[Counter[Species]] = []
+        self._now: Moment = (0, 0)
+        self.counts: Counter[Species] | None = Counter()
+        """None once there were too many structures to remember."""
+
+    def reset(self) -> None:
+        """Count only what appears from now on."""
+        if self.counts is not None:
+            self._moments, self._entries, self.counts = [(-1, 0)], [Counter()], Counter()
+            for lines in self._all_lines():
+                lines["entry"] = 0
+
+    def note(self, survey: Survey, edits: int) -> None:
+        if self.counts is None:
+            return
+        now = survey.generation, edits
+        if now < self._now:
+            self._strike_out(bisect_right(self._moments, now), self.counts)
+        self._now = now
+        tile = self._tiles.setdefault(survey.core, _Tile(now, now, [np.zeros(0, _LINES)] * 2))
+        keys, new = survey.world_lines(), np.zeros(len(survey), bool)
+        for moving in (False, True):
+            which = np.flatnonzero(survey.moving == moving)
+            which = which[np.argsort(keys[which])]
+            seen = np.zeros(len(which), _LINES)
+            seen["key"], seen["entry"] = keys[which], _UNKNOWN
+            for core, other in self._tiles.items():
+                if moving or _beside(core, survey):
+                    at, found = _find(seen, other.lines[moving])
+                    seen["entry"][at] = np.maximum(seen["entry"][at], other.lines[moving]["entry"][found])
+            if tile.first <= now < tile.last:
+                seen["entry"][seen["entry"] == _UNKNOWN] = _OLD
+            new[which] = seen["entry"] < _OLD
+            seen["entry"][new[which]] = len(self._entries)
+            tile.lines[moving] = _merged(seen, tile.lines[moving], tile.last, now)
+        tile.first, tile.last = min(tile.first, now), now
+        if new.any():
+            self._enter(survey.only(new).counts(), self.counts)
+        if sum(map(len, self._all_lines())) > MOST_TRACKED:
+            self._tiles, self.counts = {}, None
+
+    def _all_lines(self) -> list[NDArray[np.void]]:
+        return [lines for tile in self._tiles.values() for lines in tile.lines]
+
+    def _strike_out(self, kept: int, counts: Counter[Species]) -> None:
+        for entry in self._entries[kept:]:
+            counts.subtract(entry)
+        del self._moments[kept:], self._entries[kept:]
+        for lines in self._all_lines():
+            lines["entry"][lines["entry"] >= kept] = _STRUCK
+
+    def _enter(self, entry: Counter[Species], counts: Counter[Species]) -> None:
+        counts.update(entry)
+        self._moments.append(self._now)
+        self._entries.append(entry)
+        if len(self._entries) > _MOST_ENTRIES:
+            # The first entry stays as it is, and the others merge in pairs.
+            pairs = zip(self._entries[1::2], self._entries[2::2], strict=True)
+            self._moments, self._entries[1:] = self._moments[::2], [one + other for one, other in pairs]
+            for lines in self._all_lines():
+                lines["entry"] = np.where(lines["entry"] > 0, (lines["entry"] + 1) // 2, lines["entry"])
+
+
+def _beside(core: Rect, survey: Survey) -> bool:
+    """Return whether an oscillator's first cell can go from a tile to the survey's."""
+    away = np.subtract(core[:2], survey.core[:2]) % survey.board
+    return bool((np.minimum(away, survey.board - away) <= 2 * TILE).all())
+
+
+def _find(lines: NDArray[np.void], others: NDArray[np.void]) -> tuple[NDArray[np.intp], NDArray[np.bool]]:
+    """Return where in `lines` those of `others` are that are in both, and which they are."""
+    at = np.minimum(np.ascontiguousarray(lines["key"]).searchsorted(others["key"]), len(lines) - 1)
+    found = lines["key"][at] == others["key"] if len(lines) else np.zeros(len(others), bool)
+    return at[found], found
+
+
+def _merged(seen: NDArray[np.void], earlier: NDArray[np.void], then: Moment, now: Moment) -> NDArray[np.void]:
+    """Return the lines seen now, and the earlier ones that are missing but may come back."""
+    missing = earlier[~_find(seen, earlier)[1]]
+    missing["misses"] += now != then
+    missing["absence"] += min(max(now[0] - then[0], 0), _GRACE_GENERATIONS)
+    kept = (missing["misses"] < _GRACE_SURVEYS) | (missing["absence"] < _GRACE_GENERATIONS)
+    if now < then:
+        kept &= missing["entry"] != _OLD
+    elif now[0] == then[0] and now[1] > then[1]:
+        # What an edit has just taken away is gone.
+        kept &= missing["misses"] > 1
+    lines = np.concatenate([seen, missing[kept]])
+    return lines[np.argsort(lines["key"], kind="stable")]

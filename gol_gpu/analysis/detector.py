@@ -1,0 +1,138 @@
+"""From an excerpt to a survey, learning unknown shapes on the way."""
+
+import math
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.analysis.catalogue import Catalogue
+from gol_gpu.analysis.clusters import Clusters, advance, find_clusters
+from gol_gpu.analysis.excerpt import MARGIN, Excerpt, Words
+from gol_gpu.analysis.hashing import ROW
+from gol_gpu.analysis.naming import Shapes
+from gol_gpu.analysis.shapes import HORIZON, MAX_PERIOD, MAX_SIZE
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.core.cells import Integers, Rect
+from gol_gpu.core.tasks import run_until
+from gol_gpu.rules.life_like import Rule
+
+# Unknown shapes are tried again as the larger groups that they join within these many generations.
+_LONGER_HORIZONS = (12, 32, 64, MAX_PERIOD)
+# They are run in squares of this side, so that one unknown shape does not cost a whole tile.
+_SQUARE = 512
+# A catalogue that has learned this many shapes is begun afresh.
+_MOST_SHAPES = 200_000
+
+
+def _inside(places: Integers, rect: Rect) -> NDArray[np.bool]:
+    x, y = places & ROW - 1, places >> 16
+    return (x >= rect.x) & (x < rect.x + rect.width) & (y >= rect.y) & (y < rect.y + rect.height)
+
+
+class Detector:
+    def __init__(self, rule: Rule) -> None:
+        self._rule, self._catalogue = rule, Catalogue(rule)
+        # A long study only teaches the catalogue, so it may go on with an old excerpt while new ones come.
+        self._long_study: Iterator[None] | None = None
+        self._subject: tuple[int, int] = (0, 0)
+
+    def survey(self, excerpt: Excerpt, seconds: float = math.inf) -> Survey:
+        """Return the structures in an excerpt, spending about `seconds` at most on unknown shapes."""
+        if self._catalogue.revision > _MOST_SHAPES:
+            self._catalogue, self._long_study = Catalogue(self._rule), None
+        words, core = excerpt.words(), excerpt.core._replace(x=MARGIN, y=MARGIN)
+        if 0 in self._rule.birth:
+            # Empty space does not stay empty, so nothing stands alone.
+            cells = np.unpackbits(words[MARGIN:-MARGIN].view(np.uint8), axis=1, bitorder="little")
+            none = np.zeros(0, np.int64)
+            alive = np.count_nonzero(cells[:, MARGIN : MARGIN + core.width])
+            return Survey(
+                excerpt.core,
+                excerpt.board,
+                excerpt.generation,
+                [],
+                none,
+                none,
+                none.reshape(0, 2),
+                int(alive),
+            )
+
+        clusters = find_clusters(words, advance(words, self._rule)[1])
+        shapes, nearby = Shapes(clusters), _inside(clusters.first, core.grown(MAX_SIZE))
+        parts, named = shapes.name(self._catalogue)
+        complete, started = True, time.perf_counter()
+        if (unknown := nearby & ~named).any():
+            learned = self._catalogue.revision
+            complete = run_until(
+                self._study(clusters, np.flatnonzero(unknown), HORIZON), started + 0.7 * seconds
+            )
+            if learned != (learned := self._catalogue.revision):
+                parts, named = shapes.name(self._catalogue)
+            complete &= self._study_longer(words, clusters, nearby & ~named, started + seconds)
+            if learned != self._catalogue.revision:
+                parts, named = shapes.name(self._catalogue)
+
+        parts = parts.compress(_inside(parts["first"], core))
+        used = np.bincount(parts["orbit"]) > 0
+        y = (parts["origin"] + ROW // 2) >> 16
+        origin = np.stack([parts["origin"] - y * ROW + excerpt.core.x, y + excerpt.core.y], axis=1) - MARGIN
+        return Survey(
+            excerpt.core,
+            excerpt.board,
+            excerpt.generation,
+            [self._catalogue.orbits[index] for index in np.flatnonzero(used)],
+            (np.cumsum(used) - 1)[parts["orbit"]],
+            parts["phase"].copy(),
+            origin % excerpt.board,
+            int(np.count_nonzero(_inside(clusters.places[~named[clusters.label]], core))),
+            complete,
+        )
+
+    def _study(self, clusters: Clusters, which: Integers, longest: int) -> Iterator[None]:
+        """Try the shapes of these clusters, the commonest and smallest first. Yields after each."""
+        which = which[clusters.sizes[which] <= MAX_SIZE**2 // 2]
+        hashes, examples, counts = np.unique(clusters.hashes[which], return_index=True, return_counts=True)
+        order = np.lexsort([clusters.sizes[which[examples]], -counts])
+        for hash, cluster in zip(hashes[order].tolist(), which[examples[order]].tolist(), strict=True):
+            if not self._catalogue.has_tried(hash, longest):
+                if (points := clusters.points(cluster)) is not None:
+                    self._catalogue.study(points, hash, longest)
+                yield
+
+    def _study_longer(
+        self, words: Words, clusters: Clusters, unknown: NDArray[np.bool], deadline: float
+    ) -> bool:
+        """Go on with the long study, and return whether these very clusters have now been through one."""
+        subject = int(unknown.sum()), int(clusters.hashes[unknown].sum())
+        # An old study is given up when the board has become much quieter, or there is time for all.
+        if self._long_study is None or 2 * subject[0] < self._subject[0] or deadline == math.inf:
+            self._long_study, self._subject = self._squares(words, clusters.first[unknown]), subject
+        if not run_until(self._long_study, deadline):
+            return False
+        self._long_study = None
+        return subject == self._subject
+
+    def _squares(self, words: Words, seeds: Integers) -> Iterator[None]:
+        x, y = seeds & ROW - 1, seeds >> 16
+        square = (y - MARGIN + MAX_SIZE) // _SQUARE * ROW + (x - MARGIN + MAX_SIZE) // _SQUARE
+        for which in (square == index for index in np.unique(square)):
+            left, top = max(0, x[which].min() - MARGIN) // 64, max(0, y[which].min() - MARGIN)
+            cells = later = words[top : y[which].max() + MARGIN, left : (x[which].max() + MARGIN) // 64 + 1]
+            local, reach = seeds[which] - top * ROW - left * 64, np.zeros_like(cells)
+            for generations in range(HORIZON, MAX_PERIOD + 1, HORIZON):
+                later, influence = advance(later, self._rule)
+                reach |= influence
+                yield
+                if generations in _LONGER_HORIZONS:
+                    groups = find_clusters(cells, reach)
+                    yield from self._study(
+                        groups, groups.label[groups.places.searchsorted(local)], generations
+                    )
+
+
+@lru_cache(maxsize=4)
+def detector_for(rule: Rule) -> Detector:
+    return Detector(rule)

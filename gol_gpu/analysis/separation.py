@@ -1,0 +1,61 @@
+"""Dividing a group of cells into the parts that do not need each other, as a bi-block into two blocks."""
+
+from functools import reduce
+from itertools import combinations
+from operator import or_
+
+from gol_gpu.analysis.shapes import DIAGONAL, Placed, grown, islands, step
+from gol_gpu.rules.life_like import Rule
+
+
+def separate(shape: int, rule: Rule, generations: int, travel: int | None) -> list[Placed]:
+    """Return the finest parts that, each on its own, run as they do together for so many generations.
+
+    `travel` is the shift with which the whole shape comes back after them, if it does.
+    """
+    room = (generations + 2) * DIAGONAL
+    firsts = list(islands(shape << room))
+    parts = list(firsts)
+    whole = shape << room
+
+    def merge(which: list[int]) -> None:
+        for bits in (firsts, parts):
+            bits[:] = [b for i, b in enumerate(bits) if i not in which] + [
+                reduce(or_, (bits[i] for i in which))
+            ]
+
+    for _ in range(generations):
+        whole = step(whole, rule)[0]
+        while len(parts) > 1:
+            following = [step(part, rule)[0] for part in parts]
+            if wrong := whole ^ reduce(or_, following):
+                around = grown(wrong & -wrong)
+                merge([i for i, part in enumerate(parts) if part & around])
+            elif touching := _touching(following):
+                merge(touching)
+            else:
+                parts[:] = following
+                break
+        if len(parts) == 1:
+            return [Placed(shape, 0)]
+
+    # A spark affects nothing, yet belongs to whatever throws it off again.
+    if travel is not None:
+        while pair := _overlapping(parts, [bits << room + travel >> room for bits in firsts]):
+            merge(pair)
+    else:
+        while 0 in parts and any(parts):
+            spark, reach = parts.index(0), firsts[parts.index(0)]
+            while not (owners := [i for i, bits in enumerate(firsts) if parts[i] and bits & reach]):
+                reach = grown(reach)
+            merge([spark, owners[0]])
+    return [Placed(shape, shift - room) for shape, shift in map(Placed.of, firsts)]
+
+
+def _touching(parts: list[int]) -> list[int]:
+    halos = list(map(grown, parts))
+    return next(([i, j] for i, j in combinations(range(len(parts)), 2) if halos[i] & parts[j]), [])
+
+
+def _overlapping(these: list[int], those: list[int]) -> list[int]:
+    return next(([i, j] for i, a in enumerate(these) for j, b in enumerate(those) if i != j and a & b), [])

@@ -1,0 +1,149 @@
+"""What a structure is, whatever its place, phase and orientation."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from gol_gpu.analysis import shapes
+from gol_gpu.analysis.hashing import hash_shapes, places_of
+from gol_gpu.analysis.shapes import Placed
+from gol_gpu.core.cells import Integers
+from gol_gpu.formats import apgcode
+from gol_gpu.rules.life_like import Rule
+
+STILL_LIFE, OSCILLATOR, SPACESHIP, GUN = "still life", "oscillator", "spaceship", "gun"
+# What a gun sends out is told from the gun by coming back, moved, within this period.
+_SHOT_PERIOD = 4
+_STREAM_GENERATIONS = 512
+
+
+@dataclass(frozen=True)
+class Species:
+    apgcode: str
+    name: str | None = field(compare=False)
+    kind: str = field(compare=False)
+    period: int = field(compare=False)
+    travel: tuple[int, int] = field(compare=False)
+    """The cells moved in a period, the greater first."""
+    picture: Integers = field(compare=False)
+
+    @property
+    def speed(self) -> str:
+        """Such as "c/4 diagonal", or "" for what stays in place."""
+        far, near = self.travel
+        if not far:
+            return ""
+        if 0 < near < far:
+            return f"({far},{near})c/{self.period}"
+        common = math.gcd(far, self.period)
+        cells, period = far // common, self.period // common
+        fraction = f"{cells if cells > 1 else ''}c" + (f"/{period}" if period > 1 else "")
+        return f"{fraction} {'diagonal' if near else 'orthogonal'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Orbit:
+    """A species in one orientation. Points are from an origin that jumps by `velocity` each period."""
+
+    species: Species
+    phases: list[Integers]
+    """One period; for a gun two, since in its first it has no stream yet."""
+    velocity: tuple[int, int]
+    envelope: Integers
+    """Every cell that lives in some phase."""
+    streams: tuple[Stream, ...] = ()
+
+    @classmethod
+    def of(cls, species: Species, phases: list[Integers], velocity: tuple[int, int]) -> Orbit:
+        return cls(species, phases, velocity, _distinct(phases)[0])
+
+    def turned(self, orientation: Integers) -> Orbit:
+        dx, dy = (np.array(self.velocity) @ orientation).tolist()
+        phases = [points @ orientation for points in self.phases]
+        streams = tuple(replace(stream, points=stream.points @ orientation) for stream in self.streams)
+        return Orbit(self.species, phases, (dx, dy), self.envelope @ orientation, streams)
+
+    @cached_property
+    def tag(self) -> int:
+        """A number that tells this orbit from every other, in any process."""
+        name = zlib.crc32(self.species.apgcode.encode())
+        return (hash_shapes([self.phases[-1]])[1][0] ^ name) >> 1
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The cells that a gun's spaceships pass through, each with how long after leaving they get there."""
+
+    species: Species
+    points: Integers
+    ages: Integers
+
+
+def _distinct(phases: list[Integers]) -> tuple[Integers, Integers]:
+    """Return the points that occur in these arrays, and the first array in which each does."""
+    points = np.concatenate(phases)
+    first = np.unique(places_of(points), return_index=True)[1]
+    return points[first], np.repeat(np.arange(len(phases)), [len(each) for each in phases])[first]
+
+
+def periodic(cycle: list[Placed], name: str | None = None) -> Orbit | None:
+    """Return the orbit of a cycle, with its origin at the first cell, unless it is too large."""
+    phases = [phase.points() for phase in cycle[:-1]]
+    if max(np.ptp(points, axis=0).max() for points in phases) >= shapes.MAX_SIZE:
+        return None
+    period, velocity = len(phases), shapes.offset_of(cycle[-1].shift)
+    near, far = sorted(map(abs, velocity))
+    kind = SPACESHIP if far else OSCILLATOR if period > 1 else STILL_LIFE
+    prefix = {SPACESHIP: f"xq{period}", OSCILLATOR: f"xp{period}", STILL_LIFE: f"xs{len(phases[0])}"}[kind]
+    species = Species(f"{prefix}_{apgcode.canonical(phases)}", name, kind, period, (far, near), phases[0])
+    return Orbit.of(species, phases, velocity)
+
+
+def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
+    """Return the orbit of a shape that repeats in place but for the spaceships that leave it."""
+    bodies: list[Placed] = []
+    shots: set[Placed] = set()
+    body, period = Placed(shape, 0), 0
+    while not period or len(bodies) < 2 * period:
+        if len(bodies) >= 2 * shapes.MAX_PERIOD:
+            return None
+        bodies.append(body)
+        following = list(islice(shapes.evolution(body.shape, rule), 2))
+        if len(following) < 2:
+            return None
+        body, left = _part_with_shots(Placed(following[1].shape, body.shift + following[1].shift), rule)
+        shots.update(left)
+        if not period and body in bodies:
+            period = len(bodies) - bodies.index(body)
+    phases = [body.points() for body in bodies]
+    # Guns have no apgcode. This one is made in the same way, under a prefix of our own.
+    code = f"gun{period}_{apgcode.canonical(phases[-period:])}"
+    orbit = Orbit.of(Species(code, name, GUN, period, (0, 0), phases[0]), phases, (0, 0))
+    return replace(orbit, streams=tuple(stream for shot in shots for stream in _streams(shot, rule)))
+
+
+def _streams(shot: Placed, rule: Rule) -> Iterator[Stream]:
+    cycle = shapes.cycle(shot.shape, rule, _SHOT_PERIOD)
+    if cycle and (orbit := periodic(cycle)):
+        start = np.array(shapes.offset_of(shot.shift))
+        laps = np.arange(_STREAM_GENERATIONS // orbit.species.period)[:, None] * orbit.velocity
+        yield Stream(orbit.species, *_distinct([each + start + lap for lap in laps for each in orbit.phases]))
+
+
+def _part_with_shots(body: Placed, rule: Rule) -> tuple[Placed, list[Placed]]:
+    """Return a gun without the spaceships that have come free of it, and those."""
+    bits, shots = body.shape, []
+    for cluster in shapes.clusters(body.shape, rule):
+        cycle = shapes.cycle(cluster.shape, rule, _SHOT_PERIOD)
+        if cycle and cycle[-1].shift:
+            bits ^= cluster.shape << cluster.shift
+            shots.append(Placed(cluster.shape, body.shift + cluster.shift))
+    shape, shift = Placed.of(bits)
+    return Placed(shape, body.shift + shift), shots

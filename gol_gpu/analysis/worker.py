@@ -1,0 +1,136 @@
+"""The detector in a process of its own, where it cannot hold up a frame. The window sends it jobs."""
+
+import importlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import Counter
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+
+from gol_gpu.analysis.appearances import Appearances
+from gol_gpu.analysis.detector import detector_for
+from gol_gpu.analysis.excerpt import Excerpt
+from gol_gpu.analysis.species import Species
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.rules.life_like import LIFE
+
+_SAMPLES = 64
+_MOST_SKIPPED = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    seconds: float
+    """For unknown shapes."""
+    in_full: bool = True
+    """Otherwise only samples of each kind come back, so that a huge board's reports stay small."""
+    run: int | None = None
+    """Appearances are counted over the jobs that share this number."""
+    edits: int = 0
+    reset: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    survey: Survey
+    counts: Counter[Species]
+    appeared: Counter[Species] | None
+    generations: int
+    """How many were surveyed for it."""
+
+
+@dataclass
+class _Run:
+    appearances: Appearances = field(default_factory=Appearances)
+    last: Excerpt | None = None
+
+
+@lru_cache(maxsize=1)
+def _run(number: int) -> _Run:
+    return _Run()
+
+
+def examine(excerpt: Excerpt, job: Job) -> Report:
+    detector, appeared = detector_for(excerpt.rule), None
+    surveys = [detector.survey(excerpt, job.seconds)]
+    if job.run is not None:
+        run = _run(job.run)
+        if job.reset:
+            run.appearances.reset()
+        elif job.in_full and run.last:
+            surveys[:0] = [detector.survey(skipped, 0) for skipped in _between(run.last, excerpt)]
+        for survey in surveys:
+            run.appearances.note(survey, job.edits)
+        run.last, appeared = excerpt, run.appearances.counts and +run.appearances.counts
+    newest = surveys[-1]
+    return Report(
+        newest if job.in_full else newest.samples(_SAMPLES), newest.counts(), appeared, len(surveys)
+    )
+
+
+def _between(first: Excerpt, last: Excerpt) -> list[Excerpt]:
+    """Return the few generations that slow frames skipped on a whole board, if the one leads to the other."""
+    if not 1 < last.generation - first.generation <= _MOST_SKIPPED + 1:
+        return []
+    excerpts = [first]
+    for _ in range(first.generation, last.generation):
+        excerpts.append(excerpts[-1].stepped())
+    return excerpts[1:-1] if excerpts[-1] == last else []
+
+
+class Priority(Enum):
+    """A worker that yields runs only on processor time that nothing else wants."""
+
+    NORMAL = auto()
+    YIELDS_ONCE_STARTED = auto()
+    YIELDS = auto()
+
+
+def start_worker(priority: Priority) -> Executor:
+    others = set(multiprocessing.active_children())
+    # A forked process would share the window's OpenGL state.
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in, (priority,))
+    if priority is Priority.YIELDS:
+        # The first job starts the process, whose imports alone would cost the window frames.
+        worker.submit(int)
+        for child in set(multiprocessing.active_children()) - others:
+            if child.pid:
+                _make_yield(child.pid)
+    return worker
+
+
+def _settle_in(priority: Priority) -> None:
+    # Ctrl+C in a terminal reaches every process, and is the window's to deal with.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    importlib.import_module("scipy.sparse.csgraph")
+    detector_for(LIFE)
+    if priority is Priority.YIELDS_ONCE_STARTED:
+        _make_yield(os.getpid())
+
+
+def _make_yield(process: int) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process, 19)
+            if sys.platform == "linux":
+                # Else a software renderer's threads take this core for busy, and crowd onto the others.
+                os.sched_setscheduler(process, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def stop_workers() -> None:
+    """End the workers without waiting for the jobs that they are on."""
+    for child in multiprocessing.active_children():
+        child.terminate()

@@ -1,0 +1,245 @@
+"""Sets of live cells, held so that both a vast sparse pattern and a dense soup stay small."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gol_gpu.core.errors import BoardError
+
+Grid = NDArray[np.uint8]
+"""Cells as 0 and 1, indexed [y, x]."""
+
+Integers = NDArray[np.int64]
+
+ORIENTATIONS = [np.array([[x, 0], [0, y]])[:, ::order] for order in (1, -1) for x in (1, -1) for y in (1, -1)]
+"""The eight ways to turn and flip (n, 2) points: `points @ orientation`. The first leaves them alone."""
+
+_TILE = 1024
+_BAND_CELLS = 1 << 22
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def clipped(self, bounds: Rect) -> Rect | None:
+        """Return the part within `bounds`, if there is one."""
+        x, y = max(self.x, bounds.x), max(self.y, bounds.y)
+        width = min(self.x + self.width, bounds.x + bounds.width) - x
+        height = min(self.y + self.height, bounds.y + bounds.height) - y
+        return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def grown(self, margin: int) -> Rect:
+        return Rect(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def tiles(self, side: int = 2048) -> Iterator[Rect]:
+        """Yield the rectangle in parts small enough to hold at a byte a cell."""
+        for dy in range(0, self.height, side):
+            for dx in range(0, self.width, side):
+                yield Rect(self.x + dx, self.y + dy, min(side, self.width - dx), min(side, self.height - dy))
+
+
+def as_grid(cells: ArrayLike) -> Grid:
+    """Return a new grid in which everything but zero is alive."""
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise BoardError("cells must be a 2-D array, with rows of one length") from None
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise BoardError(f"cells must be a 2-D array of numbers, not {array.ndim}-D of {array.dtype}")
+    return array.astype(bool).view(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A rectangle of cells, eight to a byte, with a live cell on each of its edges."""
+
+    x: int
+    y: int
+    width: int
+    bits: NDArray[np.uint8]
+
+    @property
+    def height(self) -> int:
+        return len(self.bits)
+
+    def grid(self, rows: slice = slice(None)) -> Grid:
+        return np.unpackbits(self.bits[rows], axis=1, count=self.width)
+
+    def add_to(self, grid: Grid, x: int, y: int) -> None:
+        """Bring alive the cells of this piece that fall within a grid whose top left is at x, y."""
+        here = Rect(self.x - x, self.y - y, self.width, self.height)
+        if part := here.clipped(Rect(0, 0, grid.shape[1], grid.shape[0])):
+            cells = self.grid(slice(part.y - here.y, part.y - here.y + part.height))[:, part.x - here.x :]
+            grid[part.y : part.y + part.height, part.x : part.x + part.width] |= cells[:, : part.width]
+
+
+def pieces_of_bits(bits: NDArray[np.uint8], x: int = 0, y: int = 0) -> Iterator[Piece]:
+    """Yield the live cells of rows packed as in a piece, whose top left is at x, y."""
+    for top in range(0, len(bits), _TILE):
+        band = bits[top : top + _TILE]
+        used = np.bitwise_or.reduce(band, axis=0)
+        for start in (np.unique(np.flatnonzero(used) * 8 // _TILE) * _TILE).tolist():
+            columns = np.flatnonzero(np.unpackbits(used[start // 8 : (start + _TILE) // 8]))
+            left, width = start + int(columns[0]), int(columns[-1] - columns[0]) + 1
+            part = band[:, left // 8 : (left + width + 7) // 8]
+            rows = np.flatnonzero(part.any(axis=1))
+            part = part[rows[0] : rows[-1] + 1]
+            shifted = part << np.uint8(left % 8)
+            if left % 8:
+                shifted[:, :-1] |= part[:, 1:] >> np.uint8(8 - left % 8)
+            yield Piece(x + left, y + top + int(rows[0]), width, shifted[:, : (width + 7) // 8])
+
+
+def pieces_of_grid(grid: Grid, x: int = 0, y: int = 0) -> Iterator[Piece]:
+    """Yield the live cells of a grid whose top left is at x, y."""
+    return pieces_of_bits(np.packbits(grid, axis=1), x, y)
+
+
+def _by_tile(column: Integers, y: Integers) -> list[Integers]:
+    """Return the indices that belong to each tile, given each one's column of tiles and row of cells."""
+    tile = (y // _TILE << 32) + column
+    order = np.argsort(tile, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(tile[order])) + 1) if len(order) else []
+
+
+def pieces_of_points(x: Integers, y: Integers) -> Iterator[Piece]:
+    """Yield the cells at these coordinates, which may repeat."""
+    for group in _by_tile(x // _TILE, y):
+        columns, rows = x[group], y[group]
+        left, top = int(columns.min()), int(rows.min())
+        grid = np.zeros((rows.max() - top + 1, columns.max() - left + 1), np.uint8)
+        grid[rows - top, columns - left] = 1
+        yield Piece(left, top, grid.shape[1], np.packbits(grid, axis=1))
+
+
+def union(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Yield pieces that do not overlap, with the cells of pieces that may."""
+    by_tile = defaultdict(list)
+    for piece in pieces:
+        for y in range(piece.y // _TILE * _TILE, piece.y + piece.height, _TILE):
+            for x in range(piece.x // _TILE * _TILE, piece.x + piece.width, _TILE):
+                by_tile[x, y].append(piece)
+    for (x, y), group in by_tile.items():
+        grid = np.zeros((_TILE, _TILE), np.uint8)
+        for piece in group:
+            piece.add_to(grid, x, y)
+        yield from pieces_of_grid(grid, x, y)
+
+
+def pieces_of_runs(x: Integers, y: Integers, length: Integers) -> Iterator[Piece]:
+    """Yield the cells of horizontal runs that do not overlap, without visiting the space between them."""
+    # Cut the runs at tile borders, then group them by tile.
+    first = x // _TILE
+    parts = (x + length - 1) // _TILE - first + 1
+    run = np.repeat(np.arange(len(x)), parts)
+    column = first[run] + np.arange(len(run)) - (np.cumsum(parts) - parts)[run]
+    start = np.maximum(x[run], column * _TILE)
+    stop = np.minimum((x + length)[run], (column + 1) * _TILE)
+    y = y[run]
+    for group in _by_tile(column, y):
+        starts, stops, rows = start[group], stop[group], y[group]
+        left, top = int(starts.min()), int(rows.min())
+        width = int(stops.max()) - left
+        edges = np.zeros((rows.max() - top + 1, width + 1), np.uint8)
+        edges[rows - top, starts - left] = 1
+        edges[rows - top, stops - left] ^= 1
+        yield Piece(left, top, width, np.packbits(np.bitwise_xor.accumulate(edges, axis=1)[:, :-1], axis=1))
+
+
+class Cells:
+    """Live cells as pieces that do not overlap, moved so that the least x and y are 0.
+
+    `origin` is where that corner was among the pieces given.
+    """
+
+    def __init__(self, pieces: Iterable[Piece] = ()) -> None:
+        given = list(pieces)
+        left, top = min((p.x for p in given), default=0), min((p.y for p in given), default=0)
+        self.origin = left, top
+        self.pieces = [replace(p, x=p.x - left, y=p.y - top) for p in given]
+        self.width = max((p.x + p.width for p in self.pieces), default=0)
+        self.height = max((p.y + p.height for p in self.pieces), default=0)
+        self.population = sum(int(np.bitwise_count(p.bits).sum()) for p in self.pieces)
+        self.nbytes = sum(p.bits.nbytes for p in self.pieces)
+
+    @classmethod
+    def at(cls, x: Integers, y: Integers) -> Cells:
+        """Return the cells at these coordinates."""
+        return cls(pieces_of_points(x, y))
+
+    def bands(self) -> Iterator[tuple[int, int, Grid]]:
+        """Yield x, y and the grid of each band of rows that holds live cells, from the top down."""
+        rows = max(1, min(_TILE, _BAND_CELLS // max(1, self.width)))
+        by_band = defaultdict(list)
+        for piece in self.pieces:
+            for band in range(piece.y // rows, (piece.y + piece.height - 1) // rows + 1):
+                by_band[band].append(piece)
+        for band, pieces in sorted(by_band.items()):
+            top, left = band * rows, min(p.x for p in pieces)
+            right = max(p.x + p.width for p in pieces)
+            grid = np.zeros((min(rows, self.height - top), right - left), np.uint8)
+            for piece in pieces:
+                piece.add_to(grid, left, top)
+            yield left, top, grid
+
+    def rows(self, x: int, y: int, width: int, height: int) -> Iterator[Grid]:
+        """Yield all rows, a band at a time, of a board that holds these cells with their top left at x, y."""
+        step, done = max(1, _BAND_CELLS // width), 0
+        for left, top, grid in chain(self.bands(), [(-x, height - y, np.zeros((0, 0), np.uint8))]):
+            for row in range(done, y + top, step):
+                yield np.zeros((min(step, y + top - row), width), np.uint8)
+            for row in range(0, len(grid), step):
+                yield np.pad(grid[row : row + step], ((0, 0), (x + left, width - x - left - grid.shape[1])))
+            done = y + top + len(grid)
+
+    def coordinates(self) -> Integers:
+        """Return (n, 2) integers x, y in reading order."""
+        parts = [np.argwhere(grid)[:, ::-1] + (x, y) for x, y, grid in self.bands()]
+        return np.concatenate([np.zeros((0, 2), np.int64), *parts])
+
+    def grid(self) -> Grid:
+        grid = np.zeros((self.height, self.width), np.uint8)
+        for piece in self.pieces:
+            piece.add_to(grid, 0, 0)
+        return grid
+
+    def reduced(self, side: int) -> Grid:
+        """Return a grid with an entry for each square of `side` cells: 1 if any of them is alive."""
+        grid = np.zeros((-(-self.height // side), -(-self.width // side)), np.uint8)
+        for piece in self.pieces:
+            y, x = np.nonzero(piece.grid())
+            grid[(y + piece.y) // side, (x + piece.x) // side] = 1
+        return grid
+
+    def turned(self, transpose: bool = False, flip_x: bool = False, flip_y: bool = False) -> Cells:
+        """Return the cells transposed, then flipped. Flips are about the origin, as `origin` then shows."""
+        pieces: list[Piece] = []
+        for piece in self.pieces:
+            x, y, grid = piece.x, piece.y, piece.grid()
+            if transpose:
+                x, y, grid = y, x, grid.T
+            if flip_x:
+                x, grid = -x - grid.shape[1], grid[:, ::-1]
+            if flip_y:
+                y, grid = -y - grid.shape[0], grid[::-1]
+            pieces += pieces_of_grid(grid, x, y)
+        return Cells(pieces)
+
+    def complement(self, x: int, y: int, width: int, height: int) -> Cells:
+        """Return the dead cells of a torus on which these cells have their top left at x, y."""
+        bits = np.tile(np.packbits(np.ones(width, np.uint8)), (height, 1))
+        for left, top, grid in self.bands():
+            rows = (y + top + np.arange(len(grid))) % height
+            band = np.roll(np.pad(grid, ((0, 0), (0, width - grid.shape[1]))), x + left, axis=1)
+            bits[rows] ^= np.packbits(band, axis=1)
+        return Cells(pieces_of_bits(bits))

@@ -1,0 +1,48 @@
+"""How large a board may be, whatever the device."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from gol_gpu.core.cells import Piece
+from gol_gpu.core.errors import BoardError, TooLargeError, whole
+
+MAX_SIDE = 1 << 18
+MAX_CELLS = 1 << 34
+DEFAULT_SIDE = 4096
+SIZE_LIMIT = f"the limit is {MAX_SIDE:,} cells a side and {MAX_CELLS:,} in all"
+
+
+def fits_a_board(width: int, height: int) -> bool:
+    return max(width, height) <= MAX_SIDE and width * height <= MAX_CELLS
+
+
+def check_extent(width: int, height: int, what: str = "the pattern is") -> None:
+    if not fits_a_board(width, height):
+        size = "x".join(str(n) if n < 10**15 else f"2^{(n - 1).bit_length()}" for n in (width, height))
+        raise TooLargeError(f"{what} {size}, too large for any board: {SIZE_LIMIT}")
+
+
+class Extent:
+    """The bounds of a pattern that is being read. It refuses as soon as they pass the limit."""
+
+    def __init__(self) -> None:
+        self._box: tuple[int, int, int, int] | None = None
+
+    def include(self, left: int, top: int, right: int, bottom: int) -> None:
+        old = self._box or (left, top, right, bottom)
+        self._box = box = min(old[0], left), min(old[1], top), max(old[2], right), max(old[3], bottom)
+        check_extent(box[2] - box[0], box[3] - box[1])
+
+    def watch(self, pieces: Iterable[Piece]) -> Iterator[Piece]:
+        for piece in pieces:
+            self.include(piece.x, piece.y, piece.x + piece.width, piece.y + piece.height)
+            yield piece
+
+
+def board_size(width: int, height: int, advice: Callable[[], str] = str) -> tuple[int, int]:
+    """Return the size as ints, or refuse it."""
+    width, height = whole(width, "a board's width", 1), whole(height, "a board's height", 1)
+    if not fits_a_board(width, height):
+        raise BoardError(
+            f"a {width}x{height} board is too large: {SIZE_LIMIT}; choose a smaller size{advice()}"
+        )
+    return width, height

@@ -1,0 +1,53 @@
+"""Random cells from a counter-based hash; shaders/soup.frag computes the same on the GPU.
+
+People publish seeds, so the board that a seed gives must never change.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.core.cells import Grid, Rect
+from gol_gpu.core.errors import BoardError, whole
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+def _scramble(h: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    h = (h ^ (h >> np.uint32(16))) * np.uint32(0x85EBCA6B)
+    h = (h ^ (h >> np.uint32(13))) * np.uint32(0xC2B2AE35)
+    return h ^ (h >> np.uint32(16))
+
+
+@dataclass(frozen=True)
+class Soup:
+    """An endless random grid."""
+
+    keys: tuple[int, int]
+    threshold: int
+
+    @classmethod
+    def of(cls, density: float, seed: int) -> Soup:
+        if not (isinstance(density, Real) and 0 <= float(density) <= 1):
+            raise BoardError(f"density must be from 0 to 1, not {density!r}")
+        digest = hashlib.sha256(str(whole(seed, "seed")).encode()).digest()
+        keys = int.from_bytes(digest[:4], "big"), int.from_bytes(digest[4:8], "big")
+        return cls(keys, round(float(density) * 2**31))
+
+    def grid(self, rect: Rect) -> Grid:
+        if not self.threshold:
+            return np.zeros((rect.height, rect.width), np.uint8)
+        columns = _scramble(np.arange(rect.x, rect.x + rect.width, dtype=np.uint32) + np.uint32(self.keys[0]))
+        rows = _scramble(np.arange(rect.y, rect.y + rect.height, dtype=np.uint32) + np.uint32(self.keys[1]))
+        return (_scramble(rows[:, None] ^ columns) >> 1 < self.threshold).view(np.uint8)
+
+
+EMPTY = Soup((0, 0), 0)

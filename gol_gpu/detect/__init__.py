@@ -1,1 +1,0 @@
-"""Separate, name and count the structures on a board. docs/structures.md explains the method."""

@@ -1,1 +1,0 @@
-"""The engines that hold a board and advance it."""

@@ -1,0 +1,1 @@
+"""The engines that hold a board and advance it. `base.py` has the contract."""

@@ -1,0 +1,59 @@
+"""Getting the two textures of a board, or saying which board would fit."""
+
+import math
+import os
+
+from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import GraphicsError
+from gol_gpu.core.limits import MAX_CELLS
+from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, texels_under
+from gol_gpu.gl import Gpu, Target
+
+_STEP = 1024
+
+
+def _most_bytes(gpu: Gpu) -> float:
+    # A software renderer is granted memory that is not there, and is killed when it uses it.
+    if gpu.software and hasattr(os, "sysconf"):
+        return 0.75 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return math.inf
+
+
+def _textures(gpu: Gpu, width: int, height: int, count: int = 2) -> list[Target]:
+    """Return so many textures of a board, or none."""
+    texels, made = texels_under(Rect(0, 0, width, height))[2:], list[Target]()
+    if 2 * texels[0] * texels[1] * TEXEL_BYTES > _most_bytes(gpu):
+        return []
+    try:
+        while len(made) < count:
+            made.append(Target(gpu, texels, "u4"))
+    except GraphicsError:
+        while made:
+            made.pop().release()
+    return made
+
+
+def what_fits(gpu: Gpu, below_cells: int = MAX_CELLS + 1) -> str:
+    """Return words on about the largest square board that can be made now, which is found by trying."""
+    side = min(math.isqrt(below_cells - 1), gpu.max_side * BLOCK_HEIGHT) // _STEP * _STEP
+    while side:
+        # A software renderer is slow to make a texture, and its memory has been allowed for.
+        if made := _textures(gpu, side, side, 1 if gpu.software else 2):
+            for target in made:
+                target.release()
+            return f" (the largest square that fits here is about {side}x{side})"
+        side = side * 15 // 16 // _STEP * _STEP
+    return ""
+
+
+def board_textures(gpu: Gpu, width: int, height: int) -> list[Target]:
+    if pair := _textures(gpu, width, height):
+        return pair
+    widest, tallest = gpu.max_side * BLOCK_WIDTH, gpu.max_side * BLOCK_HEIGHT
+    if width > widest or height > tallest:
+        cause = f"is too large for {gpu.name}, whose textures hold at most {widest}x{tallest} cells"
+        advice = what_fits(gpu)
+    else:
+        cause = f"needs {width * height >> 22:,} MiB, more than {gpu.name} can give"
+        advice = what_fits(gpu, width * height)
+    raise GraphicsError(f"a {width}x{height} board {cause}; choose a smaller size{advice}")

@@ -1,0 +1,79 @@
+"""A short trial, once in a process, of how fast this GPU steps and by which shader."""
+
+import math
+import time
+from functools import cache
+from typing import NamedTuple
+
+from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import GraphicsError
+from gol_gpu.core.soup import Soup
+from gol_gpu.engines.gpu.activity import DENSE_LENGTH
+from gol_gpu.engines.gpu.dispatcher import PassDispatcher
+from gol_gpu.engines.gpu.packing import texels_under
+from gol_gpu.engines.gpu.tiles import tile_shape
+from gol_gpu.gl import Gpu, Target
+from gol_gpu.rules.life_like import LIFE
+
+# On a smaller board, a fast GPU would only be timing Python.
+_SIDE = 8192
+_ROUNDS, _PASSES = 3, 4
+_LEAST_GAIN = 1.5
+
+
+class Outcome(NamedTuple):
+    compute: bool
+    """Whether the compute shader gave the fragment shader's cells, and was clearly faster."""
+    seconds_a_tile: float
+    """What a pass takes, by the shader that won."""
+
+
+def uses_compute(gpu: Gpu) -> bool:
+    """Return whether large boards are stepped by the compute shader."""
+    # In software a trial would take seconds, and the timings are too unsteady to decide by.
+    return gpu.compute and (gpu.software or outcome(gpu).compute)
+
+
+def outcome(gpu: Gpu) -> Outcome:
+    return _outcome(gpu, gpu.compute)
+
+
+@cache
+def _outcome(gpu: Gpu, with_compute: bool) -> Outcome:
+    try:
+        (fragment, expected), *others = _race(gpu, [False, True] if with_compute else [False])
+    except GraphicsError:
+        # Memory is short, or the driver fails at compute shaders.
+        return Outcome(False, math.inf)
+    winners = [
+        seconds for seconds, cells in others if cells == expected and _LEAST_GAIN * seconds <= fragment
+    ]
+    return Outcome(bool(winners), min([fragment, *winners]) / math.prod(tile_shape(_SIDE, _SIDE)))
+
+
+def _race(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
+    """Return for each shader the least time of a pass over a soup, and the texels that it gave."""
+    # What a failure leaves behind is dropped, and so released by the next collection.
+    dispatchers = [PassDispatcher(gpu, _SIDE, _SIDE, compute) for compute in computing]
+    size = texels_under(Rect(0, 0, _SIDE, _SIDE))[2:]
+    board, results = (
+        Target(gpu, size, "u4"),
+        {dispatcher: Target(gpu, size, "u4") for dispatcher in dispatchers},
+    )
+    dispatchers[0].fill_random(Soup.of(0.4, seed=1), board, dispatchers[0].whole)
+    rounds = [{each: _time(each, board, result) for each, result in results.items()} for _ in range(_ROUNDS)]
+    answers = [(min(times[each] for times in rounds), result.read()) for each, result in results.items()]
+    board.release()
+    for dispatcher, result in results.items():
+        dispatcher.release()
+        result.release()
+    return answers
+
+
+def _time(dispatcher: PassDispatcher, board: Target, result: Target) -> float:
+    calls = [dispatcher.stepping(draw, LIFE, DENSE_LENGTH) for draw in dispatcher.whole]
+    started = time.perf_counter()
+    for call in calls * _PASSES:
+        call(result, board=board.texture)
+    dispatcher.wait()
+    return (time.perf_counter() - started) / _PASSES

@@ -1,0 +1,22 @@
+"""Whether sleep pays. A fast GPU draws a modest board ten times before Python has listed its tiles once."""
+
+from gol_gpu.engines.gpu import autotune
+from gol_gpu.engines.gpu.activity import SPARSE_LENGTH
+from gol_gpu.engines.gpu.tiles import TILE_HEIGHT
+from gol_gpu.gl import Gpu
+
+# What a comparison and a list cost the CPU: in all, for each tile, and for each that is awake.
+_PLAN_SECONDS, _TILE_SECONDS, _AWAKE_SECONDS = 600e-6, 4e-9, 40e-9
+# What a pass takes for a tile on a slow GPU. Small boards are decided by this, and need no trial.
+_SLOWEST_SECONDS = 400e-9
+_PASSES_A_PLAN = TILE_HEIGHT // SPARSE_LENGTH
+
+
+def sleep_pays(gpu: Gpu, generations: int, awake: int, tiles: int) -> bool:
+    """Return whether to draw only the tiles that are awake, when so many generations are wanted at once."""
+    # At a leisurely pace there is time to plan, and all that follows the board has fewer tiles to read.
+    if gpu.software or generations < TILE_HEIGHT:
+        return True
+    cost = _PLAN_SECONDS + _TILE_SECONDS * tiles + _AWAKE_SECONDS * awake
+    break_even = cost / (_PASSES_A_PLAN * (tiles - awake))
+    return break_even < _SLOWEST_SECONDS and break_even < autotune.outcome(gpu).seconds_a_tile

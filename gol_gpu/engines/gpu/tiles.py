@@ -1,0 +1,64 @@
+"""Tiles, the units in which a board sleeps, is counted and is known to have changed.
+
+A tile is known by its number in reading order. shaders/tiles.glsl is the counterpart of the lists.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.core.cells import Integers
+from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH
+from gol_gpu.gl import Gpu, Shader, Target
+
+TILE_TEXELS = 8
+TILE_WIDTH, TILE_HEIGHT = TILE_TEXELS * BLOCK_WIDTH, TILE_TEXELS * BLOCK_HEIGHT
+LIST_WIDTH = 256
+
+Mask = NDArray[np.bool]
+"""An entry for each tile, [y, x]."""
+
+
+def tile_shape(width: int, height: int) -> tuple[int, int]:
+    return -(-height // TILE_HEIGHT), -(-width // TILE_WIDTH)
+
+
+def stretches(mask: Mask, across: int, down: int) -> list[tuple[int, int, int]]:
+    """Group tiles so many across and down. Return y, x and end of each run of groups with a marked tile."""
+    rows = np.flatnonzero(mask.any(axis=1))
+    if not len(rows):
+        return []
+    bands, starts = np.unique(rows // down, return_index=True)
+    marked = np.logical_or.reduceat(mask[rows], starts, axis=0)
+    marked = np.logical_or.reduceat(marked, np.arange(0, mask.shape[1], across), axis=1)
+    ys, xs = np.nonzero(np.diff(np.pad(marked, ((0, 0), (1, 1))), axis=1))
+    return list(zip(bands[ys[::2]].tolist(), xs[::2].tolist(), xs[1::2].tolist(), strict=True))
+
+
+class TileList:
+    def __init__(self, gpu: Gpu, shape: tuple[int, int]) -> None:
+        self._gpu, self._shape = gpu, shape
+        self._viewport = shape[1] * TILE_TEXELS, shape[0] * TILE_TEXELS
+        self.target = Target(gpu, (LIST_WIDTH, 1), "u4", components=1)
+
+    def load(self, tiles: Integers) -> int:
+        """Put tiles on the list, and return how many rows of the texture they take."""
+        rows = -(-len(tiles) // LIST_WIDTH)
+        if rows:
+            y, x = np.divmod(tiles, self._shape[1])
+            places = np.zeros(rows * LIST_WIDTH, np.uint32)
+            places[: len(tiles)] = y << 16 | x
+            self.target = self.target.at_least((LIST_WIDTH, rows))
+            self.target.texture.write(places, viewport=(0, 0, LIST_WIDTH, rows))
+        return rows
+
+    def draw(self, shader: Shader, into: Target, entries: range, **uniforms: Any) -> None:
+        """Run a shader made with tiles.vert on some of the listed tiles."""
+        self._gpu.ctx.point_size = TILE_TEXELS
+        # The viewport is whole tiles, since a point whose middle lies outside it would be dropped.
+        area, tiles = (0, 0, *self._viewport), self.target.texture
+        shader.draw(into.framebuffer, area, entries, tiles=tiles, viewport=self._viewport, **uniforms)
+
+    def release(self) -> None:
+        self.target.release()

@@ -1,0 +1,1 @@
+"""The dialogs that cover the board until they are closed."""

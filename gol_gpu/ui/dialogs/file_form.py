@@ -1,0 +1,110 @@
+"""Choosing a file: a folder's listing, a field for the path, and the button that confirms."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from gol_gpu.core.errors import GolError
+from gol_gpu.formats.paths import user_path
+from gol_gpu.ui.widgets.controls import button, label, printable, shortened, theme_of
+from gol_gpu.ui.widgets.icons import ICONS
+from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.workspace.workspace import Workspace
+
+_MOST_LISTED = 20_000
+
+
+def _listing(folder: Path) -> list[tuple[bool, str]]:
+    """Return whether each entry is a file, and its name. Folders come first."""
+    found = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in islice(entries, _MOST_LISTED):
+            if not entry.name.startswith(".") and entry.name.isprintable():
+                found.append((not os.path.isdir(entry), entry.name))  # noqa: PTH112  Never raises.
+    return sorted(found, key=lambda entry: (entry[0], entry[1].lower()))
+
+
+class FileForm:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.folder = Path()
+        self.name = self.complaint = ""
+        """What is typed: a name within the folder, or a whole path."""
+        self._entries: list[tuple[bool, str]] = []
+        self._focus = False
+
+    def begin(self, folder: Path, name: str = "") -> None:
+        self.name, self._focus = printable(name, 4096), True
+        self._enter(folder)
+
+    def complain(self, text: str) -> None:
+        self.complaint, self._focus = printable(text), True
+
+    def _enter(self, folder: Path) -> None:
+        self.folder, self.complaint = Path(os.path.realpath(folder)), ""
+        self._entries = _listing(self.folder)
+
+    def show(self, verb: str, confirm: Callable[[Path], None], height: float = 220) -> None:
+        """`verb` is on the button. Any but "Open" writes, and so asks before it replaces a file."""
+        workspace, writing = self._workspace, verb != "Open"
+        chosen = self._browse(px(height))
+        if self._focus or imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        self._focus = False
+        imgui.set_next_item_width(-px(96))
+        entered, self.name = imgui.input_text("##path", self.name, imgui.InputTextFlags_.enter_returns_true)
+        # File managers put quotes around a copied path.
+        path = self.folder / user_path(self.name.strip().strip("\"'"))
+        replaces = writing and path != workspace.path and os.path.isfile(path)  # noqa: PTH113  Never raises.
+        imgui.same_line()
+        clicked = button(workspace, f"{'Replace' if replaces else verb}###confirm", (px(90), 0), lit=True)
+        if clicked or ((entered or chosen) and not replaces):
+            if os.path.isdir(path):  # noqa: PTH112
+                self.begin(path)
+            else:
+                try:
+                    confirm(path)
+                except GolError as error:
+                    self.complain(str(error))
+        if replaces:
+            label("That file exists. Click Replace to write over it.", wrap=0)
+        if self.complaint:
+            label(f"{ICONS['warning']}  {self.complaint}", wrap=0)
+
+    def _browse(self, height: float) -> bool:
+        """Return whether a file was double-clicked."""
+        workspace, chosen, theme = self._workspace, False, theme_of(self._workspace)
+        places = {"Up": self.folder.parent, "Home": user_path("~")}
+        if workspace.autosave.earlier:
+            places["Autosaves"] = workspace.autosave.folder
+        for name, place in places.items():
+            if button(workspace, name):
+                self._enter(place)
+            imgui.same_line()
+        imgui.align_text_to_frame_padding()
+        backwards = printable(str(self.folder)[::-1], 120)
+        label(shortened(backwards, imgui.get_content_region_avail().x)[::-1], muted=True)
+
+        imgui.begin_child(f"files##{hash(self.folder)}", (0, height), imgui.ChildFlags_.borders)
+        entries, clipper = self._entries, imgui.ListClipper()
+        clipper.begin(len(entries))
+        while clipper.step():
+            for index in range(clipper.display_start, clipper.display_end):
+                (is_file, name), corner = entries[index], imgui.get_cursor_screen_pos()
+                flags = (
+                    imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
+                )
+                if imgui.selectable(f"##entry{index}", name == self.name, flags)[0]:
+                    if is_file:
+                        self.name, chosen = name, imgui.is_mouse_double_clicked(0)
+                    elif not imgui.is_mouse_double_clicked(0):
+                        self._enter(self.folder / name)
+                canvas = imgui.get_window_draw_list()
+                canvas.add_text(corner, packed(theme.muted), ICONS["file" if is_file else "folder"])
+                canvas.add_text((corner.x + px(24), corner.y), packed(theme.text), name)
+        imgui.end_child()
+        return chosen

@@ -1,0 +1,57 @@
+"""From key presses to actions."""
+
+from functools import cache
+
+from imgui_bundle import imgui
+
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.workspace import Workspace
+
+_KEYS = {
+    "Left": [imgui.Key.left_arrow],
+    "Right": [imgui.Key.right_arrow],
+    "Up": [imgui.Key.up_arrow],
+    "Down": [imgui.Key.down_arrow],
+    "Esc": [imgui.Key.escape],
+    "Enter": [imgui.Key.enter, imgui.Key.keypad_enter],
+}
+_WHILE_TYPING = {"quit", "fullscreen"}
+_IN_A_DIALOG = _WHILE_TYPING | {"escape", "help", "rules", "theme"}
+
+
+@cache
+def _chord(spelling: str) -> tuple[bool, bool, list[imgui.Key]]:
+    """Return whether Ctrl and Shift belong to a chord such as Ctrl+Shift+Z, and its keys."""
+    *modifiers, name = spelling.split("+")
+    return "Ctrl" in modifiers, "Shift" in modifiers, _KEYS.get(name) or [getattr(imgui.Key, name.lower())]
+
+
+def handle_keys(workspace: Workspace) -> None:
+    io = imgui.get_io()
+    typed = [chr(code) for code in io.input_queue_characters]
+    allowed = _IN_A_DIALOG if workspace.dialog else set(ACTIONS)
+    if io.want_text_input or workspace.files.current:
+        allowed = _WHILE_TYPING | ({"escape"} if workspace.dialog else set())
+    for action in ACTIONS.values():
+        if action.name not in allowed:
+            continue
+        for spelling in action.keys:
+            # Signs and digits go by the character, since their keys differ from layout to layout.
+            if len(spelling) == 1 and not spelling.isalpha():
+                times = typed.count(spelling)
+            else:
+                ctrl, shift, keys = _chord(spelling)
+                if (ctrl, shift) != (io.key_ctrl, io.key_shift) or io.key_alt or io.key_super:
+                    continue
+                if action.when_held == "every frame":
+                    times = any(map(imgui.is_key_down, keys))
+                else:
+                    times = any(imgui.is_key_pressed(key, action.when_held == "repeats") for key in keys)
+            for _ in range(times):
+                action.run(workspace)
+
+
+def any_key_held() -> bool:
+    """Return whether a key is down that keeps acting, though it sends no further events."""
+    held = (spelling for action in ACTIONS.values() if action.when_held != "once" for spelling in action.keys)
+    return any(imgui.is_key_down(key) for spelling in held for key in _chord(spelling)[2])

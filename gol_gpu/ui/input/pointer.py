@@ -1,0 +1,96 @@
+"""From the mouse to the camera and the tools."""
+
+from imgui_bundle import imgui
+from pyglm import glm
+
+from gol_gpu.analysis.survey import Survey
+from gol_gpu.workspace.editing.tools import Cell, Tool
+from gol_gpu.workspace.workspace import Workspace
+
+_ZOOM_A_NOTCH = 1.3
+_CLICK_PIXELS = 4
+_LEFT, _RIGHT, _MIDDLE = imgui.MouseButton_.left, imgui.MouseButton_.right, imgui.MouseButton_.middle
+
+
+def _pixel(x: float, y: float) -> glm.dvec2:
+    """Return the middle of one of ImGui's pixels in those of the framebuffer."""
+    ratio = imgui.get_io().display_framebuffer_scale
+    return glm.dvec2((x + 0.5) * ratio.x, (y + 0.5) * ratio.y)
+
+
+def _take_trail(trail: list[tuple[int, int]], here: tuple[float, float]) -> list[tuple[int, int]]:
+    """Remove and return the part of the trail that ImGui has got to; it spreads quick input over frames."""
+    behind = len(imgui.get_current_context().input_events_queue) > 0
+    count = len(trail) if not behind else next((i for i, at in enumerate(trail, 1) if at == here), 0)
+    taken, trail[:count] = trail[:count], []
+    return taken
+
+
+class Pointer:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._last = glm.dvec2()
+        self._panning_with: imgui.MouseButton_ | None = None
+        self._travelled = 0.0
+        self._aimed_at: Survey | None = None
+        self._using_tool = False
+        self.over_board = False
+
+    @property
+    def cell(self) -> Cell | None:
+        """The cell under the pointer, not wrapped, unless a panel is in the way."""
+        return self._workspace.camera.cell_at(self._last) if self.over_board else None
+
+    def handle(self, trail: list[tuple[int, int]]) -> None:
+        io, camera, tools = imgui.get_io(), self._workspace.camera, self._workspace.tools
+        passed = _take_trail(trail, (io.mouse_pos.x, io.mouse_pos.y))
+        known = imgui.is_mouse_pos_valid()
+        pixel = _pixel(io.mouse_pos.x, io.mouse_pos.y) if known else self._last
+        self.over_board = known and not io.want_capture_mouse and not self._workspace.dialog
+
+        if self._panning_with is not None:
+            self._pan(pixel, self._panning_with)
+        elif self._using_tool:
+            # Only a pointer that moves draws: one held still while the view zooms leaves no mark.
+            if passed or pixel != self._last:
+                with self._workspace.reporting():
+                    tools.drag(*(camera.cell_at(_pixel(*at)) for at in passed), camera.cell_at(pixel))
+            if not imgui.is_mouse_down(_LEFT):
+                self._using_tool = False
+                with self._workspace.reporting():
+                    tools.release()
+        elif self.over_board:
+            self._press(pixel)
+        self._last = pixel
+
+        if self.over_board and io.mouse_wheel:
+            camera.zoom(_ZOOM_A_NOTCH ** max(-20, min(20, io.mouse_wheel)), pixel)
+        self._workspace.pointed = cell = self.cell
+        if self._panning_with is not None or (cell and tools.tool is Tool.MOVE):
+            imgui.set_mouse_cursor(imgui.MouseCursor_.resize_all)
+
+    def _pan(self, pixel: glm.dvec2, button: imgui.MouseButton_) -> None:
+        workspace = self._workspace
+        self._travelled += glm.distance(pixel, self._last)
+        is_click = self._travelled <= _CLICK_PIXELS * workspace.camera.display_scale
+        if pixel != self._last:
+            (workspace.camera.pan if is_click else workspace.pan)(pixel - self._last)
+        if not imgui.is_mouse_down(button):
+            self._panning_with = None
+            if is_click and self._aimed_at:
+                workspace.tracker.follow(self._aimed_at)
+
+    def _press(self, pixel: glm.dvec2) -> None:
+        workspace, cell = self._workspace, self._workspace.camera.cell_at(pixel)
+        for button in filter(imgui.is_mouse_clicked, (_LEFT, _RIGHT, _MIDDLE)):
+            if button is not _LEFT or (
+                workspace.tools.tool is Tool.MOVE and not workspace.tools.can_carry(cell)
+            ):
+                self._panning_with, self._travelled = button, 0.0
+                # A spaceship has moved on by the time that the button comes up.
+                self._aimed_at = workspace.tracker.sighting_at(cell)
+            else:
+                self._using_tool = True
+                with workspace.reporting():
+                    workspace.tools.press(cell)
+            return

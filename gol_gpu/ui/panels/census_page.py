@@ -1,0 +1,186 @@
+"""The Census page: the legend, and a table of what is on the board."""
+
+from collections import Counter
+from functools import lru_cache
+
+from imgui_bundle import imgui
+
+from gol_gpu.analysis.appearances import MOST_TRACKED
+from gol_gpu.analysis.species import Species
+from gol_gpu.core.cells import Cells
+from gol_gpu.render.themes import LEGEND
+from gol_gpu.ui.panels.hover_card import describe, name_of
+from gol_gpu.ui.widgets.controls import (
+    button,
+    column_width,
+    key_names,
+    label,
+    short_number,
+    shortened,
+    theme_of,
+    tooltip,
+)
+from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.ui.widgets.thumbnails import Thumbnails
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.detection.scheduler import Census
+from gol_gpu.workspace.playback.pace import Throttle
+from gol_gpu.workspace.workspace import Workspace
+
+_SMALL_TEXT, _ROW_HEIGHT, _NUMBER_WIDTH = 13, 28, 58
+_MISSED = "Each object counts once. One that lives only between two readbacks is missed."
+
+
+@lru_cache(maxsize=512)
+def _picture(species: Species) -> Cells:
+    return Cells.at(*species.picture.T)
+
+
+def _caption(census: Census) -> str:
+    first, last = map(short_number, census.generations)
+    where = "Whole board" if census.tiles[0] == census.tiles[1] else "{} of {} tiles".format(*census.tiles)
+    if region := census.region:
+        where = f"{region.width} × {region.height} from {region.x}, {region.y}"
+    return f"{where}, generation {first}" if first == last else f"{where}, generations {first} to {last}"
+
+
+class CensusPage:
+    def __init__(self, workspace: Workspace, thumbnails: Thumbnails) -> None:
+        self._workspace, self._thumbnails = workspace, thumbnails
+        self._whole_board, self._rarest_first = True, False
+        self._census: Census | None = None
+        self._rows: list[tuple[Species, int, int | None]] = []
+        self._gathered: tuple[object, ...] = ()
+        self._gathering = Throttle(0.05)
+        self._pointed_at = False
+
+    def show(self) -> None:
+        workspace, settings = self._workspace, self._workspace.settings
+        settings.detect = imgui.checkbox("Detect", settings.detect)[1]
+        tooltip(
+            "Find and name structures", detail="This runs beside the simulation, on other processor cores."
+        )
+        imgui.same_line(0, px(14))
+        settings.colours = imgui.checkbox("Colour", settings.colours)[1]
+        tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
+        if not workspace.detection.is_small:
+            imgui.same_line(0, px(14))
+            self._whole_board = not imgui.checkbox("In view", not self._whole_board)[1]
+            tooltip("Count only the part around the view")
+        self._legend()
+        self._gather()
+        if workspace.detector_failure:
+            label(workspace.detector_failure, wrap=0)
+            if button(workspace, "Start it again"):
+                workspace.detector_failure = None
+        elif self._census:
+            self._summary(self._census)
+            self._table()
+        elif settings.detect:
+            label("Looking…", muted=True)
+
+    def _gather(self) -> None:
+        detection = self._workspace.detection
+        wanted = detection.revision, self._whole_board, self._rarest_first
+        if wanted == self._gathered or not (self._gathering.ready or not self._workspace.restless):
+            return
+        with self._gathering.working():
+            self._census, self._gathered = detection.census(self._whole_board), wanted
+            now = self._census.counts if self._census else Counter()
+            appeared, sign = detection.appeared or Counter(), 1 if self._rarest_first else -1
+            order = sorted(
+                now | appeared, key=lambda s: (not now[s], sign * now[s], sign * appeared[s], s.apgcode)
+            )
+            if self._pointed_at:
+                # Rows stay where they are under the pointer, so that one can be clicked while playing.
+                places = {row[0]: place for place, row in enumerate(self._rows)}
+                order.sort(key=lambda species: places.get(species, len(places)))
+            self._rows = [(s, now[s], None if detection.appeared is None else appeared[s]) for s in order]
+
+    def _legend(self) -> None:
+        canvas, width = imgui.get_window_draw_list(), column_width(4) + px(6)
+        corner, theme = imgui.get_cursor_screen_pos(), theme_of(self._workspace)
+        imgui.push_font(None, _SMALL_TEXT)
+        for index, (row, colour) in enumerate(zip(LEGEND, theme.structures, strict=True)):
+            x, y = corner.x + index % 4 * width, corner.y + index // 4 * px(17)
+            canvas.add_rect_filled((x, y + px(2)), (x + px(9), y + px(11)), packed(colour), px(2))
+            canvas.add_text((x + px(13), y), packed(theme.muted), row[0])
+        imgui.pop_font()
+        imgui.dummy((4 * width - px(6), px(17) * len(LEGEND) // 4 - px(3)))
+        tooltip(
+            "Other structures have the colour of their kind", detail="What is not understood stays plain."
+        )
+        imgui.separator()
+
+    def _summary(self, census: Census) -> None:
+        workspace = self._workspace
+        imgui.push_font(None, _SMALL_TEXT)
+        imgui.push_style_var_y(imgui.StyleVar_.item_spacing, px(2))
+        label(_caption(census), wrap=0)
+        imgui.pop_style_var()
+        objects, cells = short_number(census.counts.total()), short_number(census.unidentified_cells)
+        label(f"Objects: {objects}. Unidentified cells: {cells}.", muted=True)
+        if not census.complete:
+            tooltip("There was no time to try every unknown shape", detail="Pausing gives the detector more.")
+        width = column_width(2)
+        if button(workspace, "Rarest first", (width, 0), lit=self._rarest_first):
+            self._rarest_first = not self._rarest_first
+        imgui.same_line()
+        if button(workspace, "Reset", (width, 0)):
+            workspace.detection.reset_appearances()
+        tooltip("Count appearances from now on")
+        imgui.pop_font()
+
+    def _table(self) -> None:
+        workspace, canvas, corner = (
+            self._workspace,
+            imgui.get_window_draw_list(),
+            imgui.get_cursor_screen_pos(),
+        )
+        right = corner.x + imgui.get_content_region_avail().x - imgui.get_style().scrollbar_size
+        imgui.push_font(None, _SMALL_TEXT)
+        for column, text in enumerate(("Appeared", "Now")):
+            at = right - px(4 + column * _NUMBER_WIDTH) - imgui.calc_text_size(text).x, corner.y
+            canvas.add_text(at, packed(theme_of(workspace).muted), text)
+        imgui.dummy((0, px(_SMALL_TEXT - 3)))
+        note = _MISSED
+        if workspace.detection.appeared is None:
+            note = f"Appearances are not counted among more than {MOST_TRACKED:,} objects."
+        height = imgui.calc_text_size(note, wrap_width=imgui.get_content_region_avail().x).y
+        imgui.pop_font()
+        imgui.begin_child("rows", (0, -height - px(7)), window_flags=imgui.WindowFlags_.no_nav)
+        self._pointed_at = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
+        imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 0)
+        clipper = imgui.ListClipper()
+        clipper.begin(len(self._rows), px(_ROW_HEIGHT))
+        while clipper.step():
+            for row in self._rows[clipper.display_start : clipper.display_end]:
+                self._row(*row, right - corner.x)
+        imgui.pop_style_var()
+        imgui.end_child()
+        imgui.push_font(None, _SMALL_TEXT)
+        label(note, wrap=0, muted=True)
+        imgui.pop_font()
+
+    def _row(self, species: Species, now: int, appeared: int | None, width: float) -> None:
+        workspace, theme, canvas = self._workspace, theme_of(self._workspace), imgui.get_window_draw_list()
+        if button(workspace, f"###{species.apgcode}", (width, px(_ROW_HEIGHT)), flat=True):
+            workspace.tracker.visit(species)
+        corner, ink = imgui.get_item_rect_min(), packed(theme.text if now else theme.muted)
+        if imgui.begin_item_tooltip():
+            imgui.push_style_var_y(imgui.StyleVar_.item_spacing, px(6))
+            describe(workspace, species)
+            label("Click to fly to the next one" if now else "None is left", muted=True)
+            imgui.pop_style_var()
+            imgui.end_tooltip()
+        middle = corner.x + px(17), corner.y + px(_ROW_HEIGHT) / 2
+        self._thumbnails.draw(_picture(species), middle, (px(30), px(24)), packed(theme.colour_of(species)))
+        imgui.push_font(None, _SMALL_TEXT + 1)
+        y = round(middle[1] - imgui.get_font_size() / 2)
+        for column, number in enumerate((appeared, now)):
+            text = "–" if number is None else short_number(number)
+            left = corner.x + width - px(4 + column * _NUMBER_WIDTH) - imgui.calc_text_size(text).x
+            canvas.add_text((left, y), ink, text)
+        name = name_of(species) if species.name else species.apgcode[:40]
+        canvas.add_text((corner.x + px(38), y), ink, shortened(name, left - corner.x - px(44)))
+        imgui.pop_font()

@@ -1,0 +1,81 @@
+"""A small picture of a large board that shows where the view is. A click flies there."""
+
+from imgui_bundle import imgui
+from pyglm import glm
+
+from gol_gpu.core.cells import Rect
+from gol_gpu.gl import Gpu, Target
+from gol_gpu.render.board import BoardRenderer, DrawOptions
+from gol_gpu.render.camera import Camera
+from gol_gpu.render.overview import Overview
+from gol_gpu.ui.widgets.controls import panel, theme_of, tooltip
+from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.workspace.playback.pace import Throttle
+from gol_gpu.workspace.workspace import Workspace
+from gol_gpu.world import gpu_engine
+
+_SIDE, _LEAST_SIDE = 124, 16
+_LARGE_BOARD = 1000
+
+
+class Minimap:
+    def __init__(self, workspace: Workspace, gpu: Gpu, overview: Overview) -> None:
+        self._workspace, self._gpu = workspace, gpu
+        self._renderer, self._target = BoardRenderer(gpu, overview), Target(gpu, (1, 1))
+        self._drawn: tuple[object, ...] = ()
+        self._redrawing = Throttle(0.04)
+
+    def show(self, left: float, bottom: float) -> float:
+        """Return how far to the right the minimap reaches, or 0 if there is none."""
+        workspace, camera = self._workspace, self._workspace.camera
+        board = glm.dvec2(*camera.board)
+        seen = glm.dvec2(camera.stage.width, camera.stage.height) / camera.scale
+        if not workspace.settings.minimap or max(board) < _LARGE_BOARD or min(seen / board) > 0.75:
+            return 0
+        width, height = (max(px(_LEAST_SIDE), round(px(_SIDE) * side / max(board))) for side in board)
+        # Pixels a cell, and where the board starts in a picture that is wider than a very thin board.
+        scale = px(_SIDE) / max(board)
+        with panel("minimap", (left, bottom), (0, 1), padding=(6, 6)):
+            corner = imgui.get_cursor_screen_pos()
+            origin = glm.dvec2(corner.x + width / 2, corner.y + height / 2) - board * scale / 2
+            far = corner.x + width, corner.y + height
+            imgui.invisible_button("minimap", (width, height))
+            if imgui.is_item_active():
+                mouse = imgui.get_io().mouse_pos
+                workspace.tracker.let_go()
+                camera.look_at((glm.dvec2(mouse.x, mouse.y) - origin) / scale)
+            else:
+                tooltip("Click or drag to move the view", "M hides")
+            canvas = imgui.get_window_draw_list()
+            canvas.add_image(self._picture(width, height), corner, far, (0, 1), (1, 0))
+            canvas.push_clip_rect(corner, far)
+            middle = camera.point_at(camera.stage_middle) % board
+            half = glm.dvec2(*(max(px(3), side * scale / 2) for side in seen))
+            # The view may lie across the seam, so its neighbouring copies are drawn too.
+            for lap in (glm.dvec2(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)):
+                at = origin + (middle + lap * board) * scale
+                low, high = at - half, at + half
+                canvas.add_rect(
+                    (low.x, low.y), (high.x, high.y), packed(theme_of(workspace).accent), thickness=px(1)
+                )
+            canvas.pop_clip_rect()
+        return far[0] + px(6)
+
+    def _picture(self, width: float, height: float) -> imgui.ImTextureRef:
+        workspace, ratio = self._workspace, imgui.get_io().display_framebuffer_scale.x
+        engine, size = gpu_engine(workspace.world), (round(width * ratio), round(height * ratio))
+        resized = size != self._target.size
+        if resized:
+            self._target.release()
+            self._target = Target(self._gpu, size)
+        wanted = engine.revision, self._renderer.overview.revision, theme_of(workspace), size
+        if wanted != self._drawn and (resized or self._redrawing.ready or not workspace.restless):
+            engine.wait()  # The throttle is to measure this picture alone.
+            with self._redrawing.working():
+                camera = Camera(workspace.camera.board, size)
+                camera.frame(Rect(0, 0, *camera.board))
+                look = DrawOptions(theme_of(workspace), echo=0.0, seam=0.0)
+                self._renderer.draw(self._target.framebuffer, engine, camera, look, may_lag=True)
+                engine.wait()
+            self._drawn = wanted
+        return imgui.ImTextureRef(self._target.texture.glo)

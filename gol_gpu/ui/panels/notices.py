@@ -1,0 +1,43 @@
+"""The one line above the bottom bar: a replay's progress, a message, an offer or a hint."""
+
+from imgui_bundle import imgui
+
+from gol_gpu.ui.widgets.controls import action_button, button, label, panel, printable, theme_of
+from gol_gpu.ui.widgets.icons import ICONS
+from gol_gpu.ui.widgets.style import px, rgba
+from gol_gpu.workspace.workspace import Workspace
+
+_HINT = "Click to draw  ·  Scroll to zoom  ·  Right-drag to move  ·  H for keys"
+
+
+def show_notice(workspace: Workspace, middle: float, bottom: float, room: float) -> None:
+    playback, message, at = workspace.playback, workspace.message, (middle, bottom)
+    if playback.progress is not None:
+        with panel("progress", at, (0.5, 1), padding=(14, 8)):
+            imgui.align_text_to_frame_padding()
+            label(f"Going to generation {playback.goal:,}")
+            imgui.same_line(0, px(12))
+            imgui.progress_bar(playback.progress, (px(160), 0), "")
+            imgui.same_line(0, px(12))
+            if button(workspace, "Cancel"):
+                playback.cancel()
+    elif message:
+        with panel("message", at, (0.5, 1), padding=(14, 10), flags=imgui.WindowFlags_.no_inputs):
+            if message.is_error:
+                imgui.text_colored(rgba(theme_of(workspace).death), ICONS["warning"])
+                imgui.same_line(0, px(10))
+            label(printable(message.text), wrap=min(px(620), room - px(80)))
+    elif workspace.offers_resume:
+        with panel("resume", at, (0.5, 1), padding=(14, 6)):
+            imgui.align_text_to_frame_padding()
+            label("Your last board was saved.")
+            imgui.same_line(0, px(12))
+            action_button(workspace, "resume", "Resume", lit=True)
+            imgui.same_line()
+            workspace.offers_resume &= not button(workspace, "Not now")
+    elif not workspace.settings.hint_seen:
+        with panel("hint", at, (0.5, 1), padding=(14, 6)):
+            imgui.align_text_to_frame_padding()
+            label(_HINT, wrap=room - px(110))
+            imgui.same_line(0, px(12))
+            workspace.settings.hint_seen = button(workspace, "Got it")

@@ -1,0 +1,185 @@
+"""The panel on the right, with its pages: patterns, census, board, run and view."""
+
+import math
+
+from imgui_bundle import imgui
+
+from gol_gpu.rules.life_like import NAMED_RULES, Rule
+from gol_gpu.ui.panels.census_page import CensusPage
+from gol_gpu.ui.panels.patterns_page import PatternsPage
+from gol_gpu.ui.widgets.controls import (
+    action_button,
+    button,
+    choices,
+    column_width,
+    heading,
+    key_names,
+    label,
+    panel,
+    slider,
+    tooltip,
+    whole_number,
+)
+from gol_gpu.ui.widgets.style import px
+from gol_gpu.ui.widgets.thumbnails import Thumbnails
+from gol_gpu.workspace.actions import ACTIONS
+from gol_gpu.workspace.settings import MAX_LIMIT
+from gol_gpu.workspace.workspace import Workspace
+
+WIDTH = 304
+_SELECT_ALL = imgui.InputTextFlags_.auto_select_all
+_SIDES = {f"{side:,}²": side for side in (100, 300, 1024, 4096, 8192, 16384)}
+
+
+def _button_row(workspace: Workspace, **captions: str) -> None:
+    width = column_width(len(captions))
+    for index, (name, caption) in enumerate(captions.items()):
+        if index:
+            imgui.same_line()
+        action_button(workspace, name, caption, width)
+
+
+class SidePanel:
+    def __init__(self, workspace: Workspace, thumbnails: Thumbnails) -> None:
+        self._workspace = workspace
+        self._pages = {
+            "Patterns": PatternsPage(workspace, thumbnails).show,
+            "Census": CensusPage(workspace, thumbnails).show,
+            "Board": self._board_page,
+            "Run": self._run_page,
+            "View": self._view_page,
+        }
+        self._page = "Patterns"
+        # What is typed in the fields, and the board that they were last filled from.
+        self._size, self._rule = ["", ""], ""
+        self._limit = f"{workspace.settings.limit:,}"
+        self._filled_from: tuple[int, int, Rule] | None = None
+
+    def show(self, right: float, top: float, bottom: float) -> None:
+        with panel("side", (right, top), (1, 0), (px(WIDTH), bottom - top), padding=(12, 12)):
+            # Each tab gets its text's width and an equal share of the rest.
+            widths = {name: imgui.calc_text_size(name).x for name in self._pages}
+            spare = (imgui.get_content_region_avail().x - sum(widths.values())) // len(widths)
+            for index, name in enumerate(self._pages):
+                if index:
+                    imgui.same_line(0, 0)
+                if button(
+                    self._workspace, name, (widths[name] + spare, 0), lit=name == self._page, flat=True
+                ):
+                    self._page = name
+            imgui.separator()
+            imgui.begin_child(self._page, window_flags=imgui.WindowFlags_.no_nav)
+            self._pages[self._page]()
+            imgui.end_child()
+
+    def _board_page(self) -> None:
+        workspace, world = self._workspace, self._workspace.world
+        if self._filled_from != (board := (world.width, world.height, world.rule)):
+            self._filled_from, self._size, self._rule = (
+                board,
+                [str(world.width), str(world.height)],
+                str(world.rule),
+            )
+        apply_width = px(64)
+
+        heading("Size")
+        chosen = next((name for name, side in _SIDES.items() if side == world.width == world.height), None)
+        preset = choices(workspace, list(_SIDES), chosen, 3)
+        entered, width = False, (imgui.get_content_region_avail().x - apply_width - px(12)) // 2
+        for index, name in enumerate(("width", "height")):
+            imgui.set_next_item_width(width)
+            self._size[index] = imgui.input_text(f"##{name}", self._size[index], _SELECT_ALL)[1]
+            entered |= self._entered()
+            tooltip(f"The {name}, in cells")
+            imgui.same_line()
+        if button(workspace, "Resize", (apply_width, 0)) or entered or preset:
+            with workspace.reporting():
+                workspace.resize(*([_SIDES[preset]] * 2 if preset else map(whole_number, self._size)))
+
+        heading("Rule")
+        chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(world.rule)), None)
+        preset = choices(workspace, list(NAMED_RULES), chosen, 2)
+        imgui.set_next_item_width(-apply_width - px(6))
+        self._rule = imgui.input_text("##rule", self._rule, _SELECT_ALL)[1]
+        entered = self._entered()
+        tooltip("The rule", detail="After B, the numbers of neighbours for a birth; after S, for survival.")
+        imgui.same_line()
+        if button(workspace, "Apply", (apply_width, 0)) or entered or preset:
+            with workspace.reporting():
+                workspace.change_rule(preset or self._rule)
+
+        heading("File")
+        _button_row(workspace, open="Open", save="Save", paste="Paste")
+        _button_row(workspace, resume="Resume last board")
+
+    @staticmethod
+    def _entered() -> bool:
+        enter = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
+        return enter and imgui.is_item_deactivated()
+
+    def _run_page(self) -> None:
+        workspace, settings, timeline = self._workspace, self._workspace.settings, self._workspace.timeline
+        heading("Random board")
+        density = slider("density", settings.density, 1, 100, f"{settings.density}% alive", -1)
+        if density is not None:
+            settings.density = round(density)
+        tooltip("The density of a random board or fill")
+        _button_row(workspace, randomize="Random", clear="Clear")
+
+        heading("Pause")
+        workspace.playback.limited = imgui.checkbox("At generation", workspace.playback.limited)[1]
+        imgui.same_line(0, px(12))
+        imgui.set_next_item_width(-1)
+        self._limit = imgui.input_text("##limit", self._limit, _SELECT_ALL)[1]
+        # Taken only when complete, or typing 5000 would pause a run at 5.
+        if imgui.is_item_deactivated_after_edit():
+            with workspace.reporting():
+                settings.limit = min(whole_number(self._limit), MAX_LIMIT)
+            self._limit = f"{settings.limit:,}"
+        settings.pause_on_repeat = imgui.checkbox("When the board dies or repeats", settings.pause_on_repeat)[
+            1
+        ]
+
+        heading("History")
+        _button_row(workspace, leap_back="Ten back", leap="Ten forward")
+        label(f"It reaches back to generation {timeline.start:,}.", wrap=0)
+        used = f"{timeline.nbytes / 2**20:,.1f} of {timeline.budget >> 20} MiB"
+        label(f"Keyframes: {len(timeline.keyframes)}, in {used}. The rest is replayed.", wrap=0, muted=True)
+
+    def _view_page(self) -> None:
+        workspace, settings, camera = self._workspace, self._workspace.settings, self._workspace.camera
+        heading("Zoom")
+        scale = camera.scale / camera.display_scale
+        shown = f"{scale:.3g} pixels a cell" if scale >= 1 else f"{1 / scale:.3g} cells a pixel"
+        least, most = map(math.log2, camera.scale_range)
+        if (exponent := slider("zoom", math.log2(camera.scale), least, most, shown, -1)) is not None:
+            camera.zoom_to(2**exponent)
+        tooltip("Zoom", f"Wheel, {key_names(ACTIONS['zoom_out'])} and {key_names(ACTIONS['zoom_in'])}")
+        _button_row(workspace, fit="Fit", whole_board="Whole board")
+
+        heading("Theme")
+        self._either("theme", "Dark", "Light", settings.theme == "light")
+        heading("Colours")
+        self._either(
+            "heat", "Plain", "Heat", settings.heat, "Heat lights births and deaths, with fading trails."
+        )
+        settings.colours = imgui.checkbox("Structures in their colours", settings.colours)[1]
+        tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
+
+        heading("Pictures and films")
+        _button_row(workspace, screenshot="Screenshot", share="Share")
+
+        heading("Window")
+        settings.minimap = imgui.checkbox("Minimap on large boards", settings.minimap)[1]
+        tooltip(ACTIONS["minimap"].label, key_names(ACTIONS["minimap"]))
+        _button_row(workspace, fullscreen="Fullscreen", quit="Quit")
+
+    def _either(self, name: str, off: str, on: str, is_on: bool, detail: str = "") -> None:
+        """Two buttons for the two states that an action switches between."""
+        imgui.begin_group()
+        current = on if is_on else off
+        clicked = choices(self._workspace, [off, on], current, 2)
+        imgui.end_group()
+        tooltip(ACTIONS[name].label, key_names(ACTIONS[name]), detail)
+        if clicked and clicked != current:
+            ACTIONS[name].run(self._workspace)

@@ -1,0 +1,78 @@
+"""The toolbar, and under it the bar for the brush or the selection."""
+
+from imgui_bundle import imgui
+
+from gol_gpu.ui.panels.hover_card import name_of
+from gol_gpu.ui.widgets.controls import BUTTON, MARGIN, action_button, label, panel, printable
+from gol_gpu.ui.widgets.style import px
+from gol_gpu.workspace.editing.tools import Tool
+from gol_gpu.workspace.workspace import Workspace
+
+_PADDING = 6
+HEIGHT = BUTTON + 2 * _PADDING
+
+_GROUPS = (
+    ("draw", "stamp", "select", "move", "butterfly"),
+    ("rewind", "step_back", "play", "step"),
+    ("undo", "redo"),
+    ("randomize", "clear"),
+    ("fit", "colours", "theme"),
+    ("share", "rules", "help", "panels"),
+)
+_TURNS = ("turn_left", "turn_right", "turn_flip_x", "turn_flip_y")
+
+
+def _divider() -> None:
+    imgui.same_line(0, px(4))
+    top, colour = imgui.get_cursor_screen_pos(), imgui.get_color_u32(imgui.Col_.separator)
+    imgui.get_window_draw_list().add_rect_filled(
+        (top.x, top.y + px(7)), (top.x + px(1), top.y + px(BUTTON - 7)), colour
+    )
+    imgui.dummy((px(1), px(BUTTON)))
+    imgui.same_line(0, px(4))
+
+
+def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
+    lit = {
+        workspace.tools.tool.value,
+        *(n for n in ("colours", "look_ahead") if getattr(workspace.settings, n)),
+    }
+    for group in groups:
+        if group is not groups[0]:
+            _divider()
+        for name in group:
+            if name != group[0]:
+                imgui.same_line(0, px(1))
+            if name == "play":
+                icon = "pause" if workspace.playback.playing else "play"
+                action_button(workspace, name, width=px(44), lit=True, icon=icon)
+            else:
+                action_button(workspace, name, lit=name in lit)
+
+
+def show_toolbar(workspace: Workspace, middle: float) -> None:
+    with panel("toolbar", (middle, px(MARGIN)), (0.5, 0), padding=(_PADDING, _PADDING)):
+        _buttons(workspace, _GROUPS)
+
+
+def show_tool_options(workspace: Workspace, middle: float) -> None:
+    tools = workspace.tools
+    groups: tuple[tuple[str, ...], ...]
+    if tools.brush:
+        caption, groups = printable(tools.brush.name, 40), (_TURNS, ("look_ahead",), ("paste", "escape"))
+    elif tools.selection:
+        caption = f"{tools.selection.width:,} × {tools.selection.height:,}"
+        groups = ("cut", "copy", "paste", "delete", "fill"), _TURNS, ("select_all", "escape")
+    elif followed := workspace.tracker.followed:
+        caption, groups = f"Following: {name_of(followed.orbits[followed.orbit[0]].species)}", (("escape",),)
+    elif tools.tool is Tool.BUTTERFLY and not workspace.butterfly:
+        caption, groups = "Click a cell to flip it in a fork of the board", (("escape",),)
+    elif tools.tool is Tool.SELECT:
+        caption, groups = "Drag to select", (("select_all", "paste"),)
+    else:
+        return
+    with panel("tool options", (middle, px(MARGIN + HEIGHT + 6)), (0.5, 0), padding=(_PADDING, 3)):
+        imgui.set_cursor_pos((px(14), px(3) + (px(BUTTON) - imgui.get_font_size()) // 2))
+        label(caption)
+        imgui.set_cursor_pos((px(26) + imgui.get_item_rect_size().x, px(3)))
+        _buttons(workspace, groups)

@@ -1,0 +1,76 @@
+"""The cards of look ahead and of the butterfly view, in the stage's bottom right corner."""
+
+import math
+from collections import Counter
+
+from imgui_bundle import ImVec2, imgui
+
+from gol_gpu.analysis.species import Species
+from gol_gpu.ui.panels.hover_card import name_of
+from gol_gpu.ui.widgets.controls import button, label, panel, slider, strong, theme_of, tooltip
+from gol_gpu.ui.widgets.graph import LEAST_SPAN, curve_of, show_graph
+from gol_gpu.ui.widgets.style import px, rgba
+from gol_gpu.workspace.settings import MAX_LOOK_AHEAD
+from gol_gpu.workspace.what_if.butterfly import Butterfly
+from gol_gpu.workspace.workspace import Workspace
+
+_WIDTH = 236
+_MOST_NAMED = 5
+
+
+def show_what_if(workspace: Workspace, right: float, bottom: float) -> float:
+    """Return how far to the left the card reaches, or `right` if there is none."""
+    if not workspace.butterfly and not (workspace.settings.look_ahead and workspace.tools.brush):
+        return right
+    with panel("what if", (right, bottom), (1, 1)):
+        if workspace.butterfly:
+            _butterfly(workspace, workspace.butterfly)
+        else:
+            _look_ahead(workspace)
+    return right - px(_WIDTH + 24)
+
+
+def _butterfly(workspace: Workspace, butterfly: Butterfly) -> None:
+    theme, age = theme_of(workspace), workspace.world.generation - butterfly.forked_at
+    strong("1 cell differs" if butterfly.count == 1 else f"{butterfly.count:,} cells differ", 18)
+    when = f"{abs(age):,} generation{'s' * (abs(age) != 1)} {'after' if age >= 0 else 'before'} the flip"
+    label(when if butterfly.count or age < 0 else "The flip has died out", muted=True)
+    curve = curve_of(butterfly.counts, butterfly.forked_at)
+    show_graph(curve, max(LEAST_SPAN, int(curve[0, -1])), ImVec2(px(_WIDTH), px(64)), theme, theme.hot)
+    half = (px(_WIDTH) - imgui.get_style().item_spacing.x) // 2, 0
+    original = button(workspace, "Keep original", half)
+    tooltip("Go on with the board in which the cell was not flipped", "Esc")
+    imgui.same_line()
+    if button(workspace, "Keep flipped", half) or original:
+        workspace.keep(flipped=not original)
+
+
+def _names(caption: str, counts: Counter[Species], colour: imgui.ImVec4) -> None:
+    if counts:
+        names = [
+            f"{n} × {name_of(kind)}" if n > 1 else name_of(kind)
+            for kind, n in counts.most_common(_MOST_NAMED)
+        ]
+        rest = sum(n for _, n in counts.most_common()[_MOST_NAMED:])
+        imgui.text_colored(colour, caption)
+        label(", ".join(names) + (f" and {rest:,} more" if rest else ""), wrap=px(_WIDTH))
+
+
+def _look_ahead(workspace: Workspace) -> None:
+    settings, look_ahead, theme = workspace.settings, workspace.look_ahead, theme_of(workspace)
+    if outcome := look_ahead.outcome:
+        _names("Leaves", outcome.made, rgba(theme.birth))
+        _names("Destroys", outcome.destroyed, rgba(theme.death))
+        if outcome.unsettled_cells:
+            label(f"{outcome.unsettled_cells:,} cells are still active", muted=True)
+        elif look_ahead.forecast and not look_ahead.forecast.trail.population:
+            label("These cells are alive already", muted=True)
+        elif not outcome.made:
+            label("Nothing new is left", muted=True)
+    else:
+        label("Looking…" if look_ahead.question else "Hold the brush over the board", muted=True)
+    generations = settings.look_ahead_generations
+    shown = f"{generations:,} generation{'s' * (generations != 1)} ahead"
+    exponent = slider("ahead", math.log10(generations), 0, math.log10(MAX_LOOK_AHEAD), shown, px(_WIDTH))
+    if exponent is not None:
+        settings.look_ahead_generations = min(round(float(f"{10**exponent:.2g}")), MAX_LOOK_AHEAD)

@@ -1,0 +1,1 @@
+"""The parts from which panels and dialogs are built."""

@@ -1,0 +1,183 @@
+"""The parts from which the panels are built."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+
+from imgui_bundle import ImVec2, imgui
+
+from gol_gpu.core.errors import BoardError, quoted
+from gol_gpu.render.themes import THEMES, Theme
+from gol_gpu.ui.widgets.icons import ICONS
+from gol_gpu.ui.widgets.style import FONT_SIZE, bold, mixed, px, rgba
+from gol_gpu.workspace.actions import ACTIONS, Action
+from gol_gpu.workspace.workspace import Workspace
+
+MARGIN = 10
+BUTTON = 32
+
+_Flags = imgui.WindowFlags_
+# Without no_nav, Tab would move the focus into a text field.
+FIXED = _Flags.no_title_bar | _Flags.no_resize | _Flags.no_move | _Flags.no_nav | _Flags.no_saved_settings
+
+
+def theme_of(workspace: Workspace) -> Theme:
+    return THEMES[workspace.settings.theme]
+
+
+@contextmanager
+def panel(
+    name: str,
+    at: tuple[float, float],
+    pivot: tuple[float, float] = (0, 0),
+    size: tuple[float, float] | None = None,
+    padding: tuple[float, float] | None = None,
+    flags: int = 0,
+) -> Iterator[None]:
+    """A floating card. Without a size it fits its content."""
+    imgui.set_next_window_pos(at, imgui.Cond_.always, pivot)
+    if size:
+        imgui.set_next_window_size(size)
+    usual = imgui.get_style().window_padding
+    imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(*map(px, padding)) if padding else usual)
+    flags |= FIXED | _Flags.no_scrollbar | _Flags.no_scroll_with_mouse | _Flags.no_focus_on_appearing
+    imgui.begin(name, None, flags | (0 if size else _Flags.always_auto_resize))
+    imgui.pop_style_var()
+    try:
+        yield
+    finally:
+        imgui.end()
+
+
+def printable(text: str, most: int = 400) -> str:
+    """Return a user's text without what ImGui cannot take, and cut to a length."""
+    text = text if len(text) <= most else text[: most - 1] + "…"
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def label(text: str, wrap: float | None = None, muted: bool = False) -> None:
+    """Show text as it is, whatever % or ## it holds. `wrap` is a width, or 0 for the panel's."""
+    colour = imgui.get_style_color_vec4(imgui.Col_.text_disabled if muted else imgui.Col_.text)
+    imgui.push_style_color(imgui.Col_.text, colour)
+    imgui.push_text_wrap_pos(-1 if wrap is None else wrap and imgui.get_cursor_pos_x() + wrap)
+    imgui.text_unformatted(text)
+    imgui.pop_text_wrap_pos()
+    imgui.pop_style_color()
+
+
+def strong(text: str, size: float = FONT_SIZE, muted: bool = False) -> None:
+    imgui.push_font(bold(), size)
+    label(text, muted=muted)
+    imgui.pop_font()
+
+
+def heading(text: str) -> None:
+    imgui.dummy((0, px(2)))
+    strong(text.upper(), 13, muted=True)
+
+
+def key_names(action: Action) -> str:
+    names = " or ".join(action.keys)
+    return names.replace("Ctrl", "Cmd") if sys.platform == "darwin" else names
+
+
+def tooltip(text: str, aside: str = "", detail: str = "") -> None:
+    """Explain the item just made."""
+    if imgui.begin_item_tooltip():
+        label(text)
+        if aside:
+            imgui.same_line(0, px(12))
+            label(aside, muted=True)
+        if detail:
+            label(detail, wrap=px(260), muted=True)
+        imgui.end_tooltip()
+
+
+def button(
+    workspace: Workspace, text: str, size: tuple[float, float] = (0, 0), lit: bool = False, flat: bool = False
+) -> bool:
+    theme, colours = theme_of(workspace), {}
+    if lit:
+        colours = {
+            imgui.Col_.button: rgba(theme.accent),
+            imgui.Col_.button_hovered: rgba(mixed(theme.accent, theme.text, 0.2)),
+            imgui.Col_.button_active: rgba(mixed(theme.accent, theme.text, 0.35)),
+            imgui.Col_.text: rgba(theme.on_accent),
+        }
+    elif flat:
+        colours = {imgui.Col_.button: rgba(theme.control, 0)}
+    for which, colour in colours.items():
+        imgui.push_style_color(which, colour)
+    pressed = imgui.button(text, size)
+    imgui.pop_style_color(len(colours))
+    return pressed
+
+
+def action_button(
+    workspace: Workspace, name: str, text: str = "", width: float = 0, lit: bool = False, icon: str = ""
+) -> None:
+    """A button for an action: its icon alone, or with `text`."""
+    action, glyph = ACTIONS[name], ICONS[icon or name]
+    imgui.begin_disabled(not action.possible(workspace))
+    imgui.push_item_flag(imgui.ItemFlags_.button_repeat, action.when_held == "repeats")
+    if text:
+        pressed = button(workspace, f"{glyph}  {text}###{name}", (width, 0), lit)
+    else:
+        imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(0, 0))
+        pressed = button(workspace, f"{glyph}###{name}", (width or px(BUTTON), px(BUTTON)), lit, flat=True)
+        imgui.pop_style_var()
+    imgui.pop_item_flag()
+    imgui.end_disabled()
+    tooltip(action.label, key_names(action))
+    if pressed:
+        action.run(workspace)
+
+
+def slider(name: str, value: float, least: float, most: float, shown: str, width: float) -> float | None:
+    """A bar that fills up to its value. Returns the new value while it is being moved."""
+    imgui.set_next_item_width(width)
+    flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
+    changed, moved = imgui.slider_float(f"##{name}", value, least, most, shown.replace("%", "%%"), flags)
+    low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
+    edge = low.x + px(4) + (high.x - low.x - px(4)) * min(max((moved - least) / (most - least), 0), 1)
+    canvas.push_clip_rect(low, (edge, high.y), True)
+    canvas.add_rect_filled(low, high, imgui.get_color_u32(imgui.Col_.check_mark, 0.35), px(6))
+    canvas.pop_clip_rect()
+    return moved if changed else None
+
+
+def column_width(columns: int) -> float:
+    return (imgui.get_content_region_avail().x - (columns - 1) * imgui.get_style().item_spacing.x) // columns
+
+
+def choices(workspace: Workspace, names: list[str], chosen: str | None, columns: int) -> str | None:
+    """A grid of buttons, of which the chosen one is lit. Returns the one that was clicked."""
+    width, clicked = column_width(columns), None
+    for index, name in enumerate(names):
+        if index % columns:
+            imgui.same_line()
+        if button(workspace, name, (width, 0), lit=name == chosen):
+            clicked = name
+    return clicked
+
+
+def whole_number(text: str) -> int:
+    if not re.fullmatch(r"\d{1,30}|\d{1,3}([, _]\d{3}){1,9}", text.strip(), re.ASCII):
+        raise BoardError(f"{quoted(text)} is not a whole number such as 300 or 10,000")
+    return int(re.sub(r"\D", "", text))
+
+
+def short_number(number: float) -> str:
+    """Return a number of up to nine characters: exact below ten million."""
+    for unit, size in (("T", 10**12), ("G", 10**9), ("M", 10**6)):
+        if number >= 10 * size:
+            return f"{number / size:.4g} {unit}" if number < 10**15 else f"{Decimal(number):.2e}"
+    return f"{round(number):,}"
+
+
+def shortened(text: str, width: float) -> str:
+    while len(text) > 1 and imgui.calc_text_size(text).x > width:
+        text = text[:-2].rstrip() + "…"
+    return text

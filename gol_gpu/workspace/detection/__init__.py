@@ -1,0 +1,1 @@
+"""Naming structures while the board plays, in worker processes."""

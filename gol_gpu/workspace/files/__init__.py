@@ -1,0 +1,1 @@
+"""Opening, saving, autosaving, screenshots and films, all as tasks between frames."""

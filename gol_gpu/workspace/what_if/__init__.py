@@ -1,0 +1,1 @@
+"""Showing a future that the board does not have: look ahead and the butterfly view."""

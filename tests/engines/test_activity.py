@@ -1,0 +1,143 @@
+"""Sleeping tiles change no result, and do sleep."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gol_gpu as gol
+from gol_gpu.engines.gpu import activity, cost_model, dispatcher
+from gol_gpu.workspace.history.keyframe import Keyframe
+from gol_gpu.world import gpu_engine
+from tests.support import same, soup
+
+# Whole tiles, a sliver of a tile, a cut block.
+WIDTHS, HEIGHTS = st.sampled_from([768, 641, 784, 700]), st.sampled_from([384, 321, 392, 350])
+# Near the borders of tiles, the seam among them.
+XS = st.builds(lambda tile, off: 128 * tile + off, st.integers(0, 5), st.integers(-20, 12))
+YS = st.builds(lambda tile, off: 64 * tile + off, st.integers(0, 5), st.integers(-20, 12))
+NAMES = st.sampled_from(["glider", "lwss", "blinker", "pulsar", "block", "pentadecathlon", "seeds-moon"])
+STAMP = st.tuples(st.just("stamp"), NAMES, st.integers(0, 3), XS, YS)
+MOVES = st.one_of(
+    STAMP,
+    st.tuples(st.just("step"), st.sampled_from([1, 2, 3, 6, 8, 13, 48, 90, 150])),
+    st.tuples(st.just("step"), st.integers(0, 150)),
+    st.tuples(st.just("erase"), XS, YS),
+    st.tuples(st.just("rule"), st.sampled_from(["B3/S23", "B36/S23", "B03/S23", "B2/S"])),
+    st.tuples(st.just("break off"), st.integers(1, 12), st.integers(1, 9)),
+    st.tuples(st.just("break off"), st.integers(1, 3), st.integers(1, 150), st.integers(1, 40)),
+    st.tuples(st.sampled_from(["clear", "keep", "rewind"])),
+)
+
+
+@pytest.fixture(autouse=True)
+def sleep_always_pays(monkeypatch):
+    monkeypatch.setattr(cost_model, "sleep_pays", lambda *facts: True)
+
+
+@pytest.mark.usefixtures("pipeline")
+@settings(max_examples=120)
+@given(WIDTHS, HEIGHTS, st.lists(STAMP, min_size=1, max_size=3), st.lists(MOVES, min_size=3, max_size=10))
+def test_sleeping_changes_nothing(width, height, stamps, moves):
+    with pytest.MonkeyPatch.context() as patch:
+        # Tiles sleep however few may, and a pass takes several draws.
+        patch.setattr(activity, "_CROWDED", 0.99)
+        for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
+            patch.setattr(dispatcher, name, 8 * 64)
+        with gol.World(width, height) as world:
+            follow(world, [*stamps, ("keep",), *moves, ("step", 30)])
+
+
+def follow(world, moves):
+    reference = gol.World(world.width, world.height, engine="numpy")
+    for name, *args in moves:
+        if name == "keep":
+            kept = Keyframe.take(world, 1 << 30), reference.copy()
+        elif name == "rewind":
+            kept[0].restore(world)
+            reference = kept[1].copy()
+        elif name == "break off":
+            for _ in range(args[0]):
+                gpu_engine(world).work(world.rule, *args[1:])
+            reference.step(world.generation - reference.generation)
+        for each in (world, reference):
+            if name == "stamp":
+                each.stamp(np.rot90(gol.load(args[0]).to_array(), args[1]), *args[2:])
+            elif name == "erase":
+                each.write(np.zeros((30, 30)), *args)
+            elif name == "rule":
+                each.rule = args[0]
+            elif name in ("step", "clear"):
+                getattr(each, name)(*args)
+        same(world.read(), reference.read())
+    assert (world.population, world.to_pattern()) == (reference.population, reference.to_pattern())
+    with gol.World(world.width, world.height) as fresh:
+        fresh.write(reference.read())
+        assert gpu_engine(fresh).fingerprint() == gpu_engine(world).fingerprint()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1025, 769), (1100, 801)])
+@pytest.mark.parametrize("turns", range(4))
+def test_ships_cross_sleeping_tiles_and_the_seam(size, turns):
+    for name, rule in (("glider", "B3/S23"), ("seeds-moon", "B2/S")):
+        ship = gol.Pattern.from_array(np.rot90(gol.load(name).to_array(), turns), rule)
+        later = gol.World.from_pattern(ship, (64, 64), "numpy").to_pattern()
+        dx, dy = np.subtract(later.evolve(4).position, later.position) * 1200
+        with gol.World(*size, rule) as world:
+            world.stamp(ship, 5, 5)
+            world.step(4800)
+            same(world.read(5 + dx, 5 + dy, ship.width, ship.height), ship.to_array())
+            assert world.population == ship.population and not gpu_engine(world).activity.all_awake
+
+
+def test_a_soup_settles_exactly_and_then_costs_no_draws(monkeypatch):
+    cells = np.pad(soup(150, 100), ((200, 212), (400, 474)))
+    with gol.World(1024, 512) as world:
+        world.write(cells)
+        world.step(700)
+        same(world.read(), gol.step(cells, generations=700))
+        world.clear()
+        for x in range(0, 1024, 32):
+            world.stamp(np.tile(np.pad(gol.load("pulsar").to_array(), (0, 19)), (16, 1)), x)
+        before = world.read()
+        world.step(2400)
+        if gpu_engine(world).activity.awake_count:
+            pytest.fail("pulsars keep the board awake")
+        monkeypatch.setattr(dispatcher.PassDispatcher, "_note", None)
+        world.step(6 * 10**15)
+        same(world.read(), before)
+
+
+def test_a_gun_on_a_vast_board_keeps_few_tiles_awake():
+    with gol.World(32768, 16384) as world:
+        world.stamp(gol.load("gosper-glider-gun"), -20, -5)
+        for generations in (1, 7, 592, 600):
+            world.step(generations)
+            assert 0 < gpu_engine(world).activity.awake_count < 60
+        assert world.population == gol.load("gosper-glider-gun").evolve(1200).population
+        assert sum(rect.width * rect.height for rect in gpu_engine(world).occupied()) < 1024**2
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [("rule", "B03/S23"), ("step", 1)],
+        [("rule", "B03/S23"), ("step", 60), ("step", 3), ("rule", "B3/S23"), ("step", 60)],
+        [("step", 1), ("step", 6), ("step", 1), ("step", 8), ("step", 3)],
+        [("step", 6), ("erase", 290, 190), ("step", 60), ("clear",), ("step", 6)],
+    ],
+)
+def test_what_sleeps_is_woken(moves):
+    with gol.World(1024, 512) as world:
+        follow(world, [("stamp", "pulsar", 0, 300, 200), ("step", 120), *moves])
+
+
+def test_a_pass_that_is_broken_off_is_not_taken_for_quiet(monkeypatch):
+    """Half a pass of six leaves a blinker the same in both textures, though a pass of one moves it."""
+    monkeypatch.setattr(activity, "_CROWDED", 0.99)
+    for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
+        monkeypatch.setattr(dispatcher, name, 64)
+    for draws in range(1, 30):
+        with gol.World(384, 192) as world:
+            moves = [("stamp", "blinker", 0, 50, 30), ("step", 1), ("break off", draws, 6), ("step", 1)]
+            follow(world, [*moves, ("step", 1), ("step", 1), ("step", 1), ("step", 1), ("step", 1)])

@@ -1,0 +1,153 @@
+"""Files that take many frames to open or to save."""
+
+import threading
+
+import pytest
+
+from gol_gpu import World, load
+from gol_gpu.core.errors import BoardError
+from gol_gpu.formats import saving
+from gol_gpu.workspace.files import file_tasks
+from gol_gpu.workspace.workspace import Dialog
+from tests.support import same, soup
+
+
+@pytest.fixture
+def screen(new_screen, monkeypatch):
+    """Its files are held up, after a part has been written, until `screen.disk` is set."""
+    screen = new_screen()
+    screen.workspace.world.write(soup(60, 40))
+    screen.disk, screen.writing = threading.Event(), threading.Event()
+    write, frame = saving._WRITERS[".pbm"], screen.interface.frame
+
+    def slowly(pattern):
+        for part in write(pattern):
+            yield part
+            screen.writing.set()
+            assert screen.disk.wait(60)
+
+    monkeypatch.setitem(saving._WRITERS, ".pbm", slowly)
+    monkeypatch.setattr(file_tasks, "load", lambda source: screen.disk.wait(60) and load(source))
+    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(
+        screen.interface,
+        "frame",
+        lambda into, scale, seconds, _, trail: frame(into, scale, seconds, 0.01, trail),
+    )
+    yield screen
+    screen.disk.set()
+
+
+def finish(screen):
+    screen.disk.set()
+    while screen.workspace.files.current:
+        screen.frames()
+    screen.frames(3)
+
+
+def begin_saving(screen, path):
+    screen.press("mod_ctrl", "s")
+    screen.frames(2)
+    screen.type(str(path))
+    screen.click("confirm")
+    while not screen.writing.is_set():
+        assert screen.workspace.files.current
+        screen.frames()
+    screen.frames(2)
+
+
+def test_a_long_save_keeps_all_input_from_the_board(screen, tmp_path):
+    workspace, path = screen.workspace, tmp_path / "board.pbm"
+    begin_saving(screen, path)
+    assert "Saving board.pbm" in screen.texts
+    for key in ("r", "h", "space", "right_arrow"):
+        screen.press(key)
+    screen.drag((300, 100))
+    with pytest.raises(BoardError, match="not done yet"):
+        workspace.open("glider")
+    assert (workspace.dialog, workspace.path, path.exists()) == (Dialog.SAVE, None, False)
+    finish(screen)
+    assert (workspace.dialog, workspace.path) == (None, path)
+    assert f"Saved generation 0 to {path}" in screen.texts
+    same(workspace.world.read(), soup(60, 40))
+    same(World.from_pattern(load(path)).read(), soup(60, 40))
+
+
+def test_a_cancelled_save_leaves_the_older_file(screen, tmp_path):
+    path = tmp_path / "board.pbm"
+    path.write_text("precious")
+    begin_saving(screen, path)
+    screen.click("Cancel")
+    finish(screen)
+    assert any("nothing was saved to board.pbm" in text for text in screen.texts)
+    assert [file.read_text() for file in tmp_path.iterdir() if file.is_file()] == ["precious"]
+    assert screen.workspace.path is None
+
+
+def test_a_replay_waits_for_a_save(screen, tmp_path):
+    workspace = screen.workspace
+    workspace.playback.go_to(10**12)
+    generation = workspace.world.generation
+    workspace.save(tmp_path / "board.pbm")
+    screen.frames(3)
+    assert workspace.world.generation == generation
+    workspace.playback.halt()
+    finish(screen)
+    assert load(tmp_path / "board.pbm").generation == generation
+
+
+def test_quitting_sees_a_save_through_and_gives_up_an_opening(screen, tmp_path):
+    workspace = screen.workspace
+    workspace.open("glider")
+    workspace.files.end()
+    workspace.save(tmp_path / "board.pbm")
+    screen.disk.set()
+    workspace.files.end()
+    same(World.from_pattern(load(tmp_path / "board.pbm")).read(), soup(60, 40))
+
+
+def test_a_long_opening_can_be_cancelled_or_awaited(screen):
+    workspace = screen.workspace
+    workspace.open("glider")
+    screen.frames(3)
+    assert "Opening glider" in screen.texts
+    screen.press("escape")
+    screen.frames(2)
+    assert (workspace.files.current, workspace.dialog) == (None, None)
+    same(workspace.world.read(), soup(60, 40))
+    workspace.open("acorn")
+    finish(screen)
+    assert (workspace.world.population, workspace.dialog) == (7, None)
+
+
+def test_a_late_refusal_shows_in_the_dialog(screen):
+    screen.workspace.open("nothing.rle")
+    screen.frames(2)
+    finish(screen)
+    assert screen.workspace.dialog is Dialog.OPEN
+    assert any("no such file" in text for text in screen.texts)
+    same(screen.workspace.world.read(), soup(60, 40))
+
+
+def test_an_autosave_waits_for_a_save_and_the_population_does_not(screen, tmp_path):
+    workspace = screen.workspace
+    workspace.randomize()
+    workspace.save(tmp_path / "board.pbm")
+    screen.frames(4, seconds=10)
+    assert not workspace.autosave.edited
+    assert workspace.playback.population == workspace.world.read().sum()
+    finish(screen)
+    screen.frames(2, seconds=10)
+    assert workspace.autosave.edited
+
+
+def test_a_save_waits_for_an_autosave(screen, tmp_path):
+    workspace = screen.workspace
+    workspace.randomize()
+    while not screen.writing.is_set():
+        screen.frames(seconds=10)
+    workspace.save(tmp_path / "board.rle")
+    screen.frames(10)
+    assert not (tmp_path / "board.rle").exists()
+    finish(screen)
+    assert load(tmp_path / "board.rle") == workspace.world.to_pattern()
