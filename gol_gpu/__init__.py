@@ -4,7 +4,9 @@ from gol_gpu.analysis.survey import Structure
 from gol_gpu.core.errors import BoardError, GolError, GraphicsError, PatternError, RuleError
 from gol_gpu.formats.reading import load, parse
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import Rule
+
+# `Rule(birth, survival)` is released, so the public name stands for the family that is made of those two.
+from gol_gpu.rules.life_like import LifeLikeRule as Rule
 from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 

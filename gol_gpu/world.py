@@ -30,7 +30,7 @@ from gol_gpu.formats import saving
 from gol_gpu.formats.paths import user_path
 from gol_gpu.gl import current_gpu
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 _UNTITLED = Pattern(Cells())
 # A multiple of the period of all that soups commonly leave.
@@ -236,7 +236,7 @@ class World:
         for left in (x, x - self.width):
             for top in (y, y - self.height):
                 inside = Rect(left, top, rect.width, rect.height).clipped(Rect(0, 0, self.width, self.height))
-                for part in inside.tiles(side) if inside else ():
+                for part in inside.split(side) if inside else ():
                     dx, dy = part.x - left, part.y - top
                     yield part, (slice(dy, dy + part.height), slice(dx, dx + part.width))
 

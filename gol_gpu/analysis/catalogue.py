@@ -15,7 +15,7 @@ from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import ORIENTATIONS, Cells, Integers, Rect
 from gol_gpu.formats import library
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 _PERIODIC_KINDS = ("still-lifes", "oscillators", "spaceships", "other-rules")
 # More islands than this in a group that does not repeat as a whole is taken for chaos.
@@ -44,7 +44,7 @@ class Composite(NamedTuple):
 
 def orbit_of(pattern: Pattern, rule: Rule, is_gun: bool = False) -> Orbit | None:
     """Return the orbit of a pattern that is one structure, with its origin at the pattern's first cell."""
-    if 0 in rule.birth or not 0 < max(pattern.width, pattern.height) <= shapes.MAX_SIZE:
+    if not rule._has_structures or not 0 < max(pattern.width, pattern.height) <= shapes.MAX_SIZE:
         return None
     shape, name = shapes.shape_of(pattern.coordinates()), pattern.name or None
     if is_gun:

@@ -11,7 +11,7 @@ from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Rect
 from gol_gpu.engines.base import Engine
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 # Worlds share the detectors, which change as they learn.
 _DETECTING = Lock()

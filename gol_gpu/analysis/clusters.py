@@ -9,12 +9,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.analysis.bitwise import generation
 from gol_gpu.analysis.excerpt import Words
 from gol_gpu.analysis.hashing import ROW, Hashes, hash_groups
 from gol_gpu.analysis.shapes import HORIZON, MAX_SIZE
 from gol_gpu.core.cells import Integers
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 # Words stepped at a time, so that the temporaries stay in the cache.
 _BAND_WORDS = 1 << 14
@@ -46,7 +45,7 @@ def advance(words: Words, rule: Rule) -> tuple[Words, Words]:
         for _ in range(HORIZON):
             left = cells >> _ONE
             left[:-1] |= cells[1:] << _LAST
-            cells, influence = generation(cells, left, _moved_right(cells), rows_around, rule)
+            cells, influence = rule._step_bits(cells, left, _moved_right(cells), rows_around)
             reach[top : top + rows] |= influence.reshape(-1, width)[band]
         later[top : top + rows] = cells.reshape(-1, width)[band]
     return later, reach

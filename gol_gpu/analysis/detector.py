@@ -17,7 +17,7 @@ from gol_gpu.analysis.shapes import HORIZON, MAX_PERIOD, MAX_SIZE
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Integers, Rect
 from gol_gpu.core.tasks import run_until
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 # Unknown shapes are tried again as the larger groups that they join within these many generations.
 _LONGER_HORIZONS = (12, 32, 64, MAX_PERIOD)
@@ -44,8 +44,7 @@ class Detector:
         if self._catalogue.revision > _MOST_SHAPES:
             self._catalogue, self._long_study = Catalogue(self._rule), None
         words, core = excerpt.words(), excerpt.core._replace(x=MARGIN, y=MARGIN)
-        if 0 in self._rule.birth:
-            # Empty space does not stay empty, so nothing stands alone.
+        if not self._rule._has_structures:
             cells = np.unpackbits(words[MARGIN:-MARGIN].view(np.uint8), axis=1, bitorder="little")
             none = np.zeros(0, np.int64)
             alive = np.count_nonzero(cells[:, MARGIN : MARGIN + core.width])

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gol_gpu.analysis.shapes import MAX_SIZE
 from gol_gpu.core.cells import Rect
 from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, bit_rows, pack, texels_under, unpack
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 from gol_gpu.rules.reference import step
 
 Words = NDArray[np.uint64]
@@ -26,7 +26,7 @@ def tiles(width: int, height: int, occupied: list[Rect]) -> list[Rect]:
         for y in range(rect.y // TILE * TILE, rect.y + rect.height, TILE)
         for x in range(rect.x // TILE * TILE, rect.x + rect.width, TILE)
     }
-    return [tile for tile in Rect(0, 0, width, height).tiles(TILE) if tile[:2] in corners]
+    return [tile for tile in Rect(0, 0, width, height).split(TILE) if tile[:2] in corners]
 
 
 def _stretches(start: int, length: int, side: int) -> list[tuple[int, int]]:

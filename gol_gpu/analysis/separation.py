@@ -5,7 +5,7 @@ from itertools import combinations
 from operator import or_
 
 from gol_gpu.analysis.shapes import DIAGONAL, Placed, grown, islands, step
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 
 def separate(shape: int, rule: Rule, generations: int, travel: int | None) -> list[Placed]:

@@ -10,9 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from gol_gpu.analysis.bitwise import generation
 from gol_gpu.core.cells import Integers
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 MAX_SIZE = 128
 """Cells a side of the largest structure."""
@@ -60,7 +59,7 @@ def shape_of(points: Integers) -> int:
 
 def step(bits: int, rule: Rule) -> tuple[int, int]:
     """Return the next cells and their influence. The caller leaves room below the lowest bit."""
-    return generation(bits, bits << 1, bits >> 1, lambda row: (row << STRIDE, row >> STRIDE), rule)
+    return rule._step_bits(bits, bits << 1, bits >> 1, lambda row: (row << STRIDE, row >> STRIDE))
 
 
 def grown(bits: int) -> int:

@@ -16,7 +16,7 @@ from gol_gpu.analysis.hashing import hash_shapes, places_of
 from gol_gpu.analysis.shapes import Placed
 from gol_gpu.core.cells import Integers
 from gol_gpu.formats import apgcode
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 STILL_LIFE, OSCILLATOR, SPACESHIP, GUN = "still life", "oscillator", "spaceship", "gun"
 # What a gun sends out is told from the gun by coming back, moved, within this period.

@@ -13,7 +13,7 @@ from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, m
 from gol_gpu.engines.gpu import autotune
 from gol_gpu.engines.gpu.activity import DENSE_LENGTH
 from gol_gpu.gl import Target, current_gpu
-from gol_gpu.rules.life_like import NAMED_RULES
+from gol_gpu.rules.families import NAMED_RULES
 from gol_gpu.world import World, gpu_engine
 
 # The baselines get about this many cell updates a round, and the reference engine takes no larger board.

@@ -14,7 +14,8 @@ from gol_gpu.core.soup import Soup, fresh_seed
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.reading import load, read_stream
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import LIFE, Rule
+from gol_gpu.rules.base import Rule
+from gol_gpu.rules.life_like import LIFE
 from gol_gpu.workspace.files.autosave import autosave_folder, newest_autosave
 from gol_gpu.workspace.start import Start
 

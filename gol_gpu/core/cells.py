@@ -16,13 +16,20 @@ from gol_gpu.core.errors import BoardError
 Grid = NDArray[np.uint8]
 """Cells as 0 and 1, indexed [y, x]."""
 
+BitRows = NDArray[np.uint8]
+"""Rows of cells, eight to a byte, with the leftmost cell in the lowest bit."""
+
 Integers = NDArray[np.int64]
+Mask = NDArray[np.bool]
 
 ORIENTATIONS = [np.array([[x, 0], [0, y]])[:, ::order] for order in (1, -1) for x in (1, -1) for y in (1, -1)]
 """The eight ways to turn and flip (n, 2) points: `points @ orientation`. The first leaves them alone."""
 
-_TILE = 1024
+# Cells are cut into pieces along a grid of squares of this side.
+_PIECE_SIDE = 1024
+# This many cells at a time are unpacked to a byte each.
 _BAND_CELLS = 1 << 22
+_BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class Rect(NamedTuple):
@@ -41,8 +48,16 @@ class Rect(NamedTuple):
     def grown(self, margin: int) -> Rect:
         return Rect(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
 
-    def tiles(self, side: int = 2048) -> Iterator[Rect]:
-        """Yield the rectangle in parts small enough to hold at a byte a cell."""
+    def moved(self, dx: int, dy: int) -> Rect:
+        return Rect(self.x + dx, self.y + dy, self.width, self.height)
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """The index of the rectangle into a grid."""
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+    def split(self, side: int = 2048) -> Iterator[Rect]:
+        """Yield the rectangle in squares, by default small enough to hold at a byte a cell."""
         for dy in range(0, self.height, side):
             for dx in range(0, self.width, side):
                 yield Rect(self.x + dx, self.y + dy, min(side, self.width - dx), min(side, self.height - dy))
@@ -61,7 +76,10 @@ def as_grid(cells: ArrayLike) -> Grid:
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """A rectangle of cells, eight to a byte, with a live cell on each of its edges."""
+    """A rectangle of cells with a live cell on each of its edges.
+
+    `bits` has eight cells to a byte, with the leftmost in the highest bit.
+    """
 
     x: int
     y: int
@@ -80,16 +98,16 @@ class Piece:
         here = Rect(self.x - x, self.y - y, self.width, self.height)
         if part := here.clipped(Rect(0, 0, grid.shape[1], grid.shape[0])):
             cells = self.grid(slice(part.y - here.y, part.y - here.y + part.height))[:, part.x - here.x :]
-            grid[part.y : part.y + part.height, part.x : part.x + part.width] |= cells[:, : part.width]
+            grid[part.slices] |= cells[:, : part.width]
 
 
 def pieces_of_bits(bits: NDArray[np.uint8], x: int = 0, y: int = 0) -> Iterator[Piece]:
     """Yield the live cells of rows packed as in a piece, whose top left is at x, y."""
-    for top in range(0, len(bits), _TILE):
-        band = bits[top : top + _TILE]
+    for top in range(0, len(bits), _PIECE_SIDE):
+        band = bits[top : top + _PIECE_SIDE]
         used = np.bitwise_or.reduce(band, axis=0)
-        for start in (np.unique(np.flatnonzero(used) * 8 // _TILE) * _TILE).tolist():
-            columns = np.flatnonzero(np.unpackbits(used[start // 8 : (start + _TILE) // 8]))
+        for start in (np.unique(np.flatnonzero(used) * 8 // _PIECE_SIDE) * _PIECE_SIDE).tolist():
+            columns = np.flatnonzero(np.unpackbits(used[start // 8 : (start + _PIECE_SIDE) // 8]))
             left, width = start + int(columns[0]), int(columns[-1] - columns[0]) + 1
             part = band[:, left // 8 : (left + width + 7) // 8]
             rows = np.flatnonzero(part.any(axis=1))
@@ -100,21 +118,27 @@ def pieces_of_bits(bits: NDArray[np.uint8], x: int = 0, y: int = 0) -> Iterator[
             yield Piece(x + left, y + top + int(rows[0]), width, shifted[:, : (width + 7) // 8])
 
 
+def pieces_of_rows(rows: BitRows, x: int, y: int) -> Iterator[Piece]:
+    """Yield the live cells of bit rows whose top left is at x, y."""
+    bits = np.frombuffer(rows.tobytes().translate(_BITS_REVERSED), np.uint8)
+    return pieces_of_bits(bits.reshape(rows.shape), x, y)
+
+
 def pieces_of_grid(grid: Grid, x: int = 0, y: int = 0) -> Iterator[Piece]:
     """Yield the live cells of a grid whose top left is at x, y."""
     return pieces_of_bits(np.packbits(grid, axis=1), x, y)
 
 
-def _by_tile(column: Integers, y: Integers) -> list[Integers]:
-    """Return the indices that belong to each tile, given each one's column of tiles and row of cells."""
-    tile = (y // _TILE << 32) + column
-    order = np.argsort(tile, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(tile[order])) + 1) if len(order) else []
+def _by_square(column: Integers, y: Integers) -> list[Integers]:
+    """Return the indices that fall in each square, given each one's column of squares and row of cells."""
+    square = (y // _PIECE_SIDE << 32) + column
+    order = np.argsort(square, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(square[order])) + 1) if len(order) else []
 
 
 def pieces_of_points(x: Integers, y: Integers) -> Iterator[Piece]:
     """Yield the cells at these coordinates, which may repeat."""
-    for group in _by_tile(x // _TILE, y):
+    for group in _by_square(x // _PIECE_SIDE, y):
         columns, rows = x[group], y[group]
         left, top = int(columns.min()), int(rows.min())
         grid = np.zeros((rows.max() - top + 1, columns.max() - left + 1), np.uint8)
@@ -124,13 +148,13 @@ def pieces_of_points(x: Integers, y: Integers) -> Iterator[Piece]:
 
 def union(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Yield pieces that do not overlap, with the cells of pieces that may."""
-    by_tile = defaultdict(list)
+    by_square = defaultdict(list)
     for piece in pieces:
-        for y in range(piece.y // _TILE * _TILE, piece.y + piece.height, _TILE):
-            for x in range(piece.x // _TILE * _TILE, piece.x + piece.width, _TILE):
-                by_tile[x, y].append(piece)
-    for (x, y), group in by_tile.items():
-        grid = np.zeros((_TILE, _TILE), np.uint8)
+        for y in range(piece.y // _PIECE_SIDE * _PIECE_SIDE, piece.y + piece.height, _PIECE_SIDE):
+            for x in range(piece.x // _PIECE_SIDE * _PIECE_SIDE, piece.x + piece.width, _PIECE_SIDE):
+                by_square[x, y].append(piece)
+    for (x, y), group in by_square.items():
+        grid = np.zeros((_PIECE_SIDE, _PIECE_SIDE), np.uint8)
         for piece in group:
             piece.add_to(grid, x, y)
         yield from pieces_of_grid(grid, x, y)
@@ -138,15 +162,15 @@ def union(pieces: Iterable[Piece]) -> Iterator[Piece]:
 
 def pieces_of_runs(x: Integers, y: Integers, length: Integers) -> Iterator[Piece]:
     """Yield the cells of horizontal runs that do not overlap, without visiting the space between them."""
-    # Cut the runs at tile borders, then group them by tile.
-    first = x // _TILE
-    parts = (x + length - 1) // _TILE - first + 1
+    # The runs are cut at the borders of the squares, and then grouped by square.
+    first = x // _PIECE_SIDE
+    parts = (x + length - 1) // _PIECE_SIDE - first + 1
     run = np.repeat(np.arange(len(x)), parts)
     column = first[run] + np.arange(len(run)) - (np.cumsum(parts) - parts)[run]
-    start = np.maximum(x[run], column * _TILE)
-    stop = np.minimum((x + length)[run], (column + 1) * _TILE)
+    start = np.maximum(x[run], column * _PIECE_SIDE)
+    stop = np.minimum((x + length)[run], (column + 1) * _PIECE_SIDE)
     y = y[run]
-    for group in _by_tile(column, y):
+    for group in _by_square(column, y):
         starts, stops, rows = start[group], stop[group], y[group]
         left, top = int(starts.min()), int(rows.min())
         width = int(stops.max()) - left
@@ -177,9 +201,14 @@ class Cells:
         """Return the cells at these coordinates."""
         return cls(pieces_of_points(x, y))
 
+    @property
+    def bounds(self) -> Rect:
+        """The rectangle that the cells had among the pieces given."""
+        return Rect(*self.origin, self.width, self.height)
+
     def bands(self) -> Iterator[tuple[int, int, Grid]]:
         """Yield x, y and the grid of each band of rows that holds live cells, from the top down."""
-        rows = max(1, min(_TILE, _BAND_CELLS // max(1, self.width)))
+        rows = max(1, min(_PIECE_SIDE, _BAND_CELLS // max(1, self.width)))
         by_band = defaultdict(list)
         for piece in self.pieces:
             for band in range(piece.y // rows, (piece.y + piece.height - 1) // rows + 1):
@@ -234,12 +263,3 @@ class Cells:
                 y, grid = -y - grid.shape[0], grid[::-1]
             pieces += pieces_of_grid(grid, x, y)
         return Cells(pieces)
-
-    def complement(self, x: int, y: int, width: int, height: int) -> Cells:
-        """Return the dead cells of a torus on which these cells have their top left at x, y."""
-        bits = np.tile(np.packbits(np.ones(width, np.uint8)), (height, 1))
-        for left, top, grid in self.bands():
-            rows = (y + top + np.arange(len(grid))) % height
-            band = np.roll(np.pad(grid, ((0, 0), (0, width - grid.shape[1]))), x + left, axis=1)
-            bits[rows] ^= np.packbits(band, axis=1)
-        return Cells(pieces_of_bits(bits))

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 
 from gol_gpu.core.cells import Grid, Rect
 from gol_gpu.core.soup import Soup
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 
 class Engine(ABC):

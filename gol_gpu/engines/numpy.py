@@ -7,7 +7,7 @@ from gol_gpu.core.errors import BoardError
 from gol_gpu.core.soup import Soup
 from gol_gpu.engines.base import Engine
 from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH, pack
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 from gol_gpu.rules.reference import step
 
 # A step holds some eight copies of the board.
@@ -64,7 +64,7 @@ class NumpyEngine(Engine):
         return int(np.count_nonzero(self._grid))
 
     def occupied(self) -> list[Rect]:
-        return list(Rect(0, 0, self.width, self.height).tiles())
+        return list(Rect(0, 0, self.width, self.height).split())
 
     def copy(self) -> Engine:
         twin = NumpyEngine(self.width, self.height)

@@ -155,7 +155,7 @@ class ShadeMap:
             "squares": region.squares,
         }
         side = _CELLS_A_DRAW >> min(region.level, MAX_LEVEL)
-        for area in [part] if part else Rect(0, 0, *region.texels).tiles(side):
+        for area in [part] if part else Rect(0, 0, *region.texels).split(side):
             self._gpu.shader(name, **defines).draw(self.target.framebuffer, area, **uniforms)
 
     def release(self) -> None:

@@ -3,10 +3,15 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
+from gol_gpu.core.cells import Cells, Rect, pieces_of_bits
 from gol_gpu.core.errors import PatternError, RuleError, TooLargeError, quoted
 from gol_gpu.core.limits import check_extent
+from gol_gpu.core.topology import Topology, Torus
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import LIFE, Rule
+from gol_gpu.rules.base import Rule
+from gol_gpu.rules.life_like import LIFE
 
 # A 16,384² soup, the largest board that is practical as RLE, takes about 210 MB.
 MAX_BYTES = 256 << 20
@@ -111,30 +116,33 @@ def rule_with_torus(pattern: Pattern) -> str:
     return f"{pattern.rule}" + (":T{},{}".format(*pattern.torus) if pattern.torus else "")
 
 
-def stored_inverted(rule: Rule, generation: int) -> bool:
-    """Return whether Golly stores the dead cells in place of the live ones, as it must for B0 rules."""
-    return 0 in rule.birth and (8 in rule.survival or generation % 2 == 1)
-
-
-def corner_on(pattern: Pattern, torus: tuple[int, int]) -> tuple[int, int]:
-    """Return where a pattern's top left is, from that of its torus."""
+def corner_on(pattern: Pattern, torus: Topology) -> tuple[int, int]:
+    """Return where a pattern's top left is, measured from the top left of its torus."""
     x, y = pattern.position or (-(pattern.width // 2), -(pattern.height // 2))
-    return (x + torus[0] // 2) % torus[0], (y + torus[1] // 2) % torus[1]
+    return torus.wrap(x + torus.middle[0], y + torus.middle[1])
 
 
 def to_stored(pattern: Pattern) -> Pattern:
-    """Return a pattern with the cells that its file holds. Done twice, this changes nothing."""
-    if not (torus := pattern.torus) or not stored_inverted(pattern.rule, pattern.generation):
+    """Return a pattern with the cells that its file holds. Doing this twice gives the pattern back."""
+    if not pattern.torus or not pattern.rule._is_stored_inverted(pattern.generation):
         return pattern
-    cells = pattern._cells.complement(*corner_on(pattern, torus), *torus)
-    position = cells.origin[0] - torus[0] // 2, cells.origin[1] - torus[1] // 2
-    return replace(pattern, _cells=cells, position=position)
+    torus = Torus(*pattern.torus)
+    dead, (x, y) = (
+        np.tile(np.packbits(np.ones(torus.width, np.uint8)), (torus.height, 1)),
+        corner_on(pattern, torus),
+    )
+    for left, top, grid in pattern._cells.bands():
+        for part, where in torus.parts(Rect(x + left, y + top, grid.shape[1], grid.shape[0])):
+            rows = np.pad(grid[where], ((0, 0), (part.x, torus.width - part.x - part.width)))
+            dead[part.y : part.y + part.height] ^= np.packbits(rows, axis=1)
+    cells = Cells(pieces_of_bits(dead))
+    return replace(pattern, _cells=cells, position=cells.bounds.moved(-torus.middle[0], -torus.middle[1])[:2])
 
 
 def from_stored(pattern: Pattern) -> Pattern:
     """Return a pattern with its true cells, given those that its file holds."""
     if not (torus := pattern.torus):
-        return replace(pattern, _holes=stored_inverted(pattern.rule, pattern.generation))
+        return replace(pattern, _holes=pattern.rule._is_stored_inverted(pattern.generation))
     if pattern.width > torus[0] or pattern.height > torus[1]:
         raise PatternError(
             f"the pattern is {pattern.width}x{pattern.height} "

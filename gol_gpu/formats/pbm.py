@@ -9,6 +9,7 @@ import webencodings
 from gol_gpu.core.cells import Cells, Piece, pieces_of_bits, pieces_of_grid
 from gol_gpu.core.errors import PatternError
 from gol_gpu.core.limits import check_extent
+from gol_gpu.core.topology import Torus
 from gol_gpu.formats import conventions
 from gol_gpu.pattern import Pattern
 
@@ -77,10 +78,10 @@ def read_plain(header: re.Match[str]) -> Pattern:
 
 def write(pattern: Pattern) -> Iterator[bytes]:
     """Yield the whole torus of a pattern that was taken from a board, as a binary PBM."""
-    width, height = torus = pattern.torus or (pattern.width, pattern.height)
+    width, height = pattern.torus or (pattern.width, pattern.height)
     facts = ["P4", f"# rule = {pattern.rule}", f"# generation = {pattern.generation}"]
     credits = conventions.as_lines(conventions.credit_lines(pattern))[: HEADER_BYTES // 2]
     yield conventions.as_lines(facts) + credits[: credits.rfind(b"\n") + 1] + f"{width} {height}\n".encode()
-    inverted = conventions.stored_inverted(pattern.rule, pattern.generation)
-    for grid in pattern._cells.rows(*conventions.corner_on(pattern, torus), width, height):
+    inverted = pattern.rule._is_stored_inverted(pattern.generation)
+    for grid in pattern._cells.rows(*conventions.corner_on(pattern, Torus(width, height)), width, height):
         yield np.packbits(grid == 0 if inverted else grid, axis=1).tobytes()

@@ -41,7 +41,7 @@ class _Pyramid:
         """Yields after each draw."""
         for level, into in self.maps.items():
             for part in into.region.texels_of(stale):
-                for piece in part.tiles(_TEXELS_A_DRAW):
+                for piece in part.split(_TEXELS_A_DRAW):
                     if level == FIRST_LEVEL:
                         into.shade(self.engine, into.region, part=piece)
                     else:

@@ -1,24 +1,15 @@
-"""Two-state birth/survival rules on the eight neighbours of a cell."""
-
-from __future__ import annotations
+"""Life-like rules: two states, with birth and survival by the number of live neighbours."""
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
-from gol_gpu.core.errors import RuleError, quoted
+import numpy as np
 
-NAMED_RULES = {
-    "Life": "B3/S23",
-    "HighLife": "B36/S23",
-    "Day & Night": "B3678/S34678",
-    "Seeds": "B2/S",
-    "Life without Death": "B3/S012345678",
-    "Maze": "B3/S12345",
-    "Diamoeba": "B35678/S5678",
-    "Morley": "B368/S245",
-    "Replicator": "B1357/S1357",
-    "2x2": "B36/S125",
-}
+from gol_gpu.core.cells import Cells, Grid
+from gol_gpu.core.errors import RuleError
+from gol_gpu.rules.base import Bits, RowsAround, Rule
 
 _SPELLINGS = [
     re.compile(spelling, re.ASCII)
@@ -29,25 +20,12 @@ _SPELLINGS = [
         r"s?(?P<s>\d*)/b?(?P<b>\d*)",
     )
 ]
-
-_OTHER_FAMILIES = {
-    r".*:.*": "has a grid suffix; give the board's size on its own",
-    r"[bs]?\d*/[bs]?\d*/[cg]?\d+|g\d+/?b\d*/?s\d*": "has more than two states",
-    r"[bs]?\d*/?[bs]?\d*[hv]": "uses a hexagonal or von Neumann neighbourhood",
-    r"b(\d[-aceijknqrtwyz]*)*/?s(\d[-aceijknqrtwyz]*)*": "is non-totalistic",
-}
+# A pattern with this many cells of area for each live one is quicker to step as a list of points.
+_SPARSE_AREA = 200
 
 
-def _key(text: str) -> str:
-    return "".join(text.lower().split()).replace("&", "and")
-
-
-_BY_NAME = {_key(name): rule for name, rule in NAMED_RULES.items()}
-_BY_NAME |= dict.fromkeys(("conway", "conwaylife", "conway'slife"), "B3/S23")
-
-
-@dataclass(frozen=True)
-class Rule:
+@dataclass(frozen=True, repr=False)
+class LifeLikeRule(Rule):
     """The neighbour counts at which a dead cell is born and a live one survives."""
 
     birth: frozenset[int]
@@ -60,29 +38,92 @@ class Rule:
             raise RuleError(f"rule {self} has the digit {max(wrong)}, but a cell has 0 to 8 neighbours")
 
     @classmethod
-    def parse(cls, text: str | Rule) -> Rule:
-        """Return the rule written as `B3/S23`, `b3s23`, `S23/B3`, `23/3` or by a name such as `Life`."""
-        if isinstance(text, Rule):
-            return text
-        if not isinstance(text, str):
-            raise RuleError(f"a rule is text such as 'B3/S23', not {text!r}")
-        key = _key(text)
-        key = _BY_NAME.get(key, key).lower()
+    def _from_spelling(cls, text: str) -> Self | None:
         for spelling in _SPELLINGS:
-            if match := spelling.fullmatch(key):
+            if match := spelling.fullmatch(text):
                 return cls(frozenset(map(int, match["b"])), frozenset(map(int, match["s"])))
-        causes = (cause for form, cause in _OTHER_FAMILIES.items() if re.fullmatch(form, key[:200]))
-        raise RuleError(
-            f"rule {quoted(text)} {next(causes, 'is not supported')}; "
-            "use a two-state rule in B/S form, such as B3/S23"
-        )
+        return None
 
     def __str__(self) -> str:
         birth, survival = ("".join(map(str, sorted(counts))) for counts in (self.birth, self.survival))
         return f"B{birth}/S{survival}"
 
-    def __repr__(self) -> str:
-        return f"Rule.parse('{self}')"
+    def _describe(self) -> str:
+        birth, survival = (
+            ", ".join(map(str, sorted(counts))) or "no number of" for counts in (self.birth, self.survival)
+        )
+        return f"birth with {birth} neighbours, survival with {survival} neighbours"
+
+    def _step_grid(self, padded: Grid) -> Grid:
+        alive = padded[1:-1, 1:-1]
+        across = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
+        return self._next_states(alive, across[:-2] + across[1:-1] + across[2:] - alive)
+
+    def _next_states(self, alive: Grid, neighbours: Grid) -> Grid:
+        born, survives = np.zeros_like(alive), np.zeros_like(alive)
+        for count in self.birth:
+            born |= neighbours == count
+        for count in self.survival:
+            survives |= neighbours == count
+        return (born & (1 - alive)) | (survives & alive)
+
+    @property
+    def _fills_empty_space(self) -> bool:
+        return 0 in self.birth
+
+    def _is_stored_inverted(self, generation: int) -> bool:
+        return 0 in self.birth and (8 in self.survival or generation % 2 == 1)
+
+    def _step_plane(self, cells: Cells, generations: int) -> Cells:
+        if cells.width * cells.height < _SPARSE_AREA * cells.population:
+            return super()._step_plane(cells, generations)
+        # Each live cell becomes one number, y * row + x, and only the cells beside a live one are looked at.
+        row = 1 << 32
+        around = np.array([dy * row + dx for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
+        live = (cells.coordinates() + generations) @ (1, row)
+        for _ in range(generations):
+            near, counts = np.unique(live[:, None] + around, return_counts=True)
+            alive = np.zeros(len(near), np.uint8)
+            alive[np.searchsorted(near, live)] = 1
+            live = near[self._next_states(alive, counts.astype(np.uint8) - alive) == 1]
+        return Cells.at(live % row - generations, live // row - generations)
+
+    @property
+    def _has_structures(self) -> bool:
+        # Where empty space does not stay empty, nothing stands alone.
+        return not self._fills_empty_space
+
+    @cached_property
+    def _is_life(self) -> bool:
+        return self == LIFE
+
+    def _step_bits(self, cells: Bits, left: Bits, right: Bits, rows_around: RowsAround) -> tuple[Bits, Bits]:
+        beside, both = left ^ right, left & right
+        above, below = rows_around(beside ^ cells)
+        c, d = rows_around(both | (beside & cells))
+        partial = above ^ below
+        ones, carry = partial ^ beside, (above & below) | (partial & beside)
+        # The number of neighbours is now ones + 2 * (carry + both + c + d).
+        if self._is_life:
+            first, second = carry | both | (c & d), (carry & both) | c | d
+            return (ones | cells) & (first ^ second), cells | (first & second) | (ones & (first | second))
+        pairs, odd = (carry & both, c & d), (carry ^ both, c ^ d)
+        planes = ones, odd[0] ^ odd[1], (pairs[0] ^ pairs[1]) | (odd[0] & odd[1]), pairs[0] & pairs[1]
+        near = cells | planes[0] | planes[1] | planes[2] | planes[3]
+        following, influence = cells ^ cells, cells
+        for count in range(9):
+            crowded = count >= min(self.birth, default=9)
+            if crowded or count in self.survival:
+                exactly = near
+                for place, plane in enumerate(planes):
+                    exactly = exactly & (plane if count >> place & 1 else plane ^ near)
+                if crowded:
+                    influence = influence | exactly
+                if count in self.birth:
+                    following = following | (exactly & (cells ^ near))
+                if count in self.survival:
+                    following = following | (exactly & cells)
+        return following, influence
 
 
-LIFE = Rule.parse("B3/S23")
+LIFE: Rule = LifeLikeRule(frozenset({3}), frozenset({2, 3}))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import LIFE, Rule
+from gol_gpu.rules.base import Rule
+from gol_gpu.rules.life_like import LIFE
 from gol_gpu.workspace.opening_scene import draw_scene
 from gol_gpu.world import World, ensure_size, place, size_for
 
@@ -31,7 +32,7 @@ class Start:
     @property
     def is_unbounded(self) -> bool:
         """Whether it is a pattern that came without a torus, and so was meant for the unbounded plane."""
-        return self.pattern is not None and self.pattern.torus is None and 0 not in self.rule.birth
+        return self.pattern is not None and self.pattern.torus is None and not self.rule._fills_empty_space
 
     @property
     def published(self) -> dict[str, int]:

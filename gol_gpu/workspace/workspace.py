@@ -23,7 +23,7 @@ from gol_gpu.core.soup import fresh_seed
 from gol_gpu.formats.reading import parse
 from gol_gpu.pattern import Pattern
 from gol_gpu.render.camera import Camera
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.detection.scheduler import DetectionScheduler
 from gol_gpu.workspace.detection.tracker import ObjectTracker
 from gol_gpu.workspace.editing.tools import Cell, Tool, Tools

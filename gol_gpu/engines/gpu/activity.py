@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gol_gpu.engines.gpu.tiles import TILE_HEIGHT, TILE_WIDTH, Mask, tile_shape
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 # Eight generations a pass are the fastest. With six, pulsars sleep as well as blinkers.
 DENSE_LENGTH, SPARSE_LENGTH = 8, 6
@@ -97,7 +97,7 @@ class Activity:
             wait = _GROWTH**2
         if self._last != (rule, length) and not crowded:
             # Empty space is the only thing that is quiet at every length, and under B0 not even that.
-            awake = self._with_neighbours(restless | occupied | (0 in rule.birth))
+            awake = self._with_neighbours(restless | occupied | rule._fills_empty_space)
             count, wait = int(np.count_nonzero(awake)), 1
         if count > _CROWDED * awake.size:
             awake[...], count = True, awake.size

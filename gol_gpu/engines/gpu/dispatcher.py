@@ -10,7 +10,7 @@ from gol_gpu.engines.gpu.draws import Draw, board_draws, tile_draws
 from gol_gpu.engines.gpu.rule_circuit import rule_defines
 from gol_gpu.engines.gpu.tiles import TILE_TEXELS, TileList, tile_shape
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 # Texels a draw call: some milliseconds of work on a slow device of its kind, far below any watchdog.
 _SOFTWARE_DRAW, _HARDWARE_DRAW = 1 << 17, 1 << 21

@@ -21,7 +21,7 @@ from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH, TEXEL_BYTES, 
 from gol_gpu.engines.gpu.tile_stats import TileStats
 from gol_gpu.engines.gpu.tiles import TILE_HEIGHT, TILE_TEXELS, TILE_WIDTH, Mask, stretches, tile_shape
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 
 # A busy board is compared after this many passes at the latest. That costs about one pass in software, and
 # tens on a GPU, where it is mostly Python's time.

@@ -1,18 +1,29 @@
-"""A rule as shaders/rule.glsl takes it: an exclusive or of products of five bits.
+"""Turning a rule into the logic that the stepping shaders are compiled with."""
 
-From the lowest, these are the cell itself and the bits worth 1, 2, 4 and 8 of the number alive among it and
-its neighbours. Bit n of TERMS is set if the product of the bits that are set in n is one of the terms.
-"""
+from functools import lru_cache, singledispatch
 
-from functools import lru_cache
+from gol_gpu.core.errors import RuleError
+from gol_gpu.rules.base import Rule
+from gol_gpu.rules.life_like import LIFE, LifeLikeRule
 
-from gol_gpu.rules.life_like import LIFE, Rule
-
+# The nine cells of a neighbourhood hold from 0 to 9 live ones, and the middle one is dead or alive.
 _CASES = 20
 
 
-@lru_cache(maxsize=16)
+@singledispatch
 def rule_defines(rule: Rule) -> dict[str, int]:
+    """Return the defines with which shaders/rule.glsl computes a rule. Each family registers here."""
+    raise RuleError(f"rule {rule} has no shader; run it with the numpy engine")
+
+
+@rule_defines.register(LifeLikeRule)
+@lru_cache(maxsize=16)
+def _life_like(rule: LifeLikeRule) -> dict[str, int]:
+    """Write the rule as an exclusive or of products of five bits, which is its algebraic normal form.
+
+    From the lowest, the five are the cell itself and the bits worth 1, 2, 4 and 8 of the number alive among
+    it and its neighbours. Bit n of TERMS is set if the product of the bits that are set in n is a term.
+    """
     terms = 0
     for case in range(_CASES):
         count, alive = divmod(case, 2)

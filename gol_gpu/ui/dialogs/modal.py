@@ -101,13 +101,7 @@ def _rules(workspace: Workspace) -> None:
         imgui.end_table()
     imgui.pop_style_var()
     if (rule := workspace.world.rule) != LIFE:
-        birth, survival = (
-            ", ".join(map(str, sorted(counts))) or "no number of" for counts in (rule.birth, rule.survival)
-        )
-        label(
-            f"This board runs {rule}: birth with {birth} neighbours, survival with {survival} neighbours.",
-            wrap=0,
-        )
+        label(f"This board runs {rule}: {rule._describe()}.", wrap=0)
     label("On Wikipedia:", muted=True)
     for text, anchor in (
         ("Conway's Game of Life", ""),

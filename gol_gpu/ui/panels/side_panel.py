@@ -4,7 +4,8 @@ import math
 
 from imgui_bundle import imgui
 
-from gol_gpu.rules.life_like import NAMED_RULES, Rule
+from gol_gpu.rules.base import Rule
+from gol_gpu.rules.families import NAMED_RULES
 from gol_gpu.ui.panels.census_page import CensusPage
 from gol_gpu.ui.panels.patterns_page import PatternsPage
 from gol_gpu.ui.widgets.controls import (

@@ -15,7 +15,7 @@ from gol_gpu.core.errors import BoardError, PatternError
 from gol_gpu.core.soup import Soup, fresh_seed
 from gol_gpu.formats import library, rle
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.history import edits
 from gol_gpu.world import World, cells_within, gpu_engine
 

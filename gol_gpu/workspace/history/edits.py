@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gol_gpu.core.cells import Cells, Rect
 from gol_gpu.core.soup import EMPTY, Soup
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import World, occupied_within, paint
 
@@ -32,7 +32,7 @@ def draw(label: str, cells: Cells, x: int, y: int, alive: bool = True) -> Edit:
 def fill(label: str, rect: Rect, soup: Soup = EMPTY) -> Edit:
     def apply(world: World) -> None:
         parts = (
-            Rect(0, 0, rect.width, rect.height).tiles() if soup.threshold else occupied_within(world, rect)
+            Rect(0, 0, rect.width, rect.height).split() if soup.threshold else occupied_within(world, rect)
         )
         for tile in parts:
             world.write(soup.grid(tile), rect.x + tile.x, rect.y + tile.y)

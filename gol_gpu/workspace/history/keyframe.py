@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gol_gpu.engines.gpu.engine import Snapshot
 from gol_gpu.pattern import Pattern
-from gol_gpu.rules.life_like import Rule
+from gol_gpu.rules.base import Rule
 from gol_gpu.world import World, ensure_size, gpu_engine
 
 

@@ -1,0 +1,90 @@
+"""What every family of rules offers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from gol_gpu.core.cells import Cells, Grid, pieces_of_grid
+from gol_gpu.core.errors import RuleError
+
+Bits = Any
+"""Cells as the bits of a Python int or of an array of uint64. Only &, | and ^ are used on them."""
+RowsAround = Callable[[Bits], tuple[Bits, Bits]]
+"""Returns cells moved up by a row, and moved down by a row."""
+
+
+class Rule(ABC):
+    """How a cell's next state follows from the cells around it. Rules are hashable and never change.
+
+    Programs that use gol-gpu get hold of rules. So the members that serve only this package begin with an
+    underscore, which keeps them out of the public API.
+    """
+
+    _range = 1
+    """How far away a cell can affect another in one generation."""
+
+    @classmethod
+    def parse(cls, text: str | Rule) -> Rule:
+        """Return the rule written as `B3/S23`, `b3s23`, `S23/B3`, `23/3` or by a name such as `Life`."""
+        # The families import this module, so they cannot be imported at its top.
+        from gol_gpu.rules.families import parse_rule
+
+        if isinstance(text, Rule):
+            return text
+        if not isinstance(text, str):
+            raise RuleError(f"a rule is text such as 'B3/S23', not {text!r}")
+        return parse_rule(text)
+
+    @classmethod
+    @abstractmethod
+    def _from_spelling(cls, text: str) -> Self | None:
+        """Return the rule of this family that some text spells, if any. It is lower case, without spaces."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """Return Golly's canonical spelling."""
+
+    def __repr__(self) -> str:
+        return f"Rule.parse('{self}')"
+
+    @abstractmethod
+    def _describe(self) -> str:
+        """Return the rule in words, as a phrase for a newcomer."""
+
+    @abstractmethod
+    def _step_grid(self, padded: Grid) -> Grid:
+        """Return the next generation of a grid, less a margin of `_range` cells. This is the reference."""
+
+    @property
+    def _fills_empty_space(self) -> bool:
+        """Whether a dead cell with no live cell in range comes alive, as under B0."""
+        return False
+
+    def _is_stored_inverted(self, generation: int) -> bool:
+        """Return whether Golly's files hold the dead cells of this generation in place of the live ones."""
+        return False
+
+    def _step_plane(self, cells: Cells, generations: int) -> Cells:
+        """Return cells a few generations later on the unbounded plane. Their origin says how they moved."""
+        margin = generations * self._range
+        grid = np.pad(cells.grid(), 2 * margin)
+        for _ in range(generations):
+            grid = self._step_grid(grid)
+        return Cells(pieces_of_grid(grid, -margin, -margin))
+
+    @property
+    def _has_structures(self) -> bool:
+        """Whether structures can be named under this rule. If so, the family must have `_step_bits`."""
+        return False
+
+    def _step_bits(self, cells: Bits, left: Bits, right: Bits, rows_around: RowsAround) -> tuple[Bits, Bits]:
+        """Return the next cells, and their *influence*: all that live or have the neighbours for a birth.
+
+        Live cells whose influences do not touch cannot affect each other in this generation.
+        `left` and `right` are the cells moved by one column.
+        """
+        raise NotImplementedError
