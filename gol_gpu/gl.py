@@ -1,4 +1,4 @@
-"""The process's one OpenGL context, its shaders and its checked textures."""
+"""An OpenGL context, its shaders and its checked textures. Whoever needs the context is handed a `Gpu`."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ Viewport = tuple[int, int, int, int]
 OPENGL_REMEDY = "update the graphics driver" + (
     " or install Mesa (Debian: apt install libegl1 libgl1 libgl1-mesa-dri)" if sys.platform == "linux" else ""
 )
-# More than one rule and one view need. A software renderer takes some 3 MiB for each.
+# This is more than one rule and one view need. A software renderer takes about 3 MiB for each shader.
 _KEPT_SHADERS, _KEPT_KERNELS = 40, 12
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
 
@@ -49,7 +49,7 @@ class Target:
         self.size, self.dtype, self._gpu = size, dtype, gpu
         self.texture = ctx.texture(size, components, dtype=dtype)
         try:
-            # A failed allocation raises nothing: it shows only in the error flag.
+            # A failed allocation raises nothing, and shows only in the error flag.
             gpu.check()
             self.framebuffer = ctx.framebuffer([self.texture])
         except (GraphicsError, moderngl.Error):
@@ -57,7 +57,7 @@ class Target:
             raise GraphicsError(f"the GPU has no memory for a {size[0]}x{size[1]} texture") from None
         smooth = moderngl.LINEAR if dtype == "f1" else moderngl.NEAREST
         self.texture.filter = smooth, smooth
-        # Integer textures are boards, and wrap.
+        # Integer textures hold boards, and a shader that samples past one edge gets the opposite one.
         self.texture.repeat_x = self.texture.repeat_y = dtype != "f1"
 
     def at_least(self, size: tuple[int, int]) -> Target:
@@ -140,7 +140,7 @@ class Gpu:
     """A context, what it can do, and the shaders compiled for it."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
-        # Objects that Python drops wait for collect(), since the collector may run on any thread.
+        # Objects that Python drops wait for collect(), since garbage may be collected on any thread.
         ctx.gc_mode = "context_gc"
         self.ctx = ctx
         self.name: str = ctx.info["GL_RENDERER"]
@@ -149,19 +149,19 @@ class Gpu:
         self.max_side: int = min(ctx.info["GL_MAX_TEXTURE_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
         self.shader = lru_cache(maxsize=_KEPT_SHADERS)(self._compile)
         self.kernel = lru_cache(maxsize=_KEPT_KERNELS)(self._compile_kernel)
-        # Not by version: some drivers report the one that was asked for, and offer more.
+        # The version would not tell, because some drivers report the one that was asked for and offer more.
         self.compute = "GL_ARB_compute_shader" in ctx.extensions and not os.environ.get("GOL_GPU_NO_COMPUTE")
         """Whether boards that are made now may use compute shaders."""
         self._owner = os.getpid(), threading.get_ident()
-        self._parking = ctx.simple_framebuffer((1, 1))
+        self._placeholder = ctx.simple_framebuffer((1, 1))
         self.unbind()
 
     def unbind(self) -> None:
-        """Let go of the framebuffer last drawn into: moderngl binds it again later, even if released."""
-        self._parking.use()
+        """Bind a placeholder. Else moderngl would later bind the last framebuffer again, even if released."""
+        self._placeholder.use()
 
     def collect(self) -> None:
-        """Release the objects that Python has dropped. ctx.gc() trips over those already released."""
+        """Release the objects that Python has dropped. ctx.gc() fails on any that were released."""
         while self.ctx.objects:
             dropped = self.ctx.objects.popleft()
             if hasattr(dropped, "release"):
@@ -202,9 +202,6 @@ class Gpu:
             )
 
 
-_current: Gpu | None = None
-
-
 def prepare_driver() -> None:
     """Call this before opening a context."""
     if os.cpu_count() == 2:
@@ -212,25 +209,15 @@ def prepare_driver() -> None:
         os.environ.setdefault("LP_NUM_THREADS", "4")
 
 
-def current_gpu() -> Gpu:
-    """Return the process's GPU, opening a context without a window if there is none yet."""
-    if _current is None:
-        prepare_driver()
-        settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
-        try:
-            ctx = moderngl.create_context(require=330, standalone=True, **settings)
-        except Exception as error:  # glcontext raises plain Exception
-            cause = " ".join(str(error).split())
-            raise GraphicsError(
-                f"no usable OpenGL 3.3 ({cause}); {OPENGL_REMEDY}, or run with the numpy engine"
-            ) from None
-        return adopt(ctx)
-    _current.check_thread()
-    return _current
-
-
-def adopt(ctx: moderngl.Context) -> Gpu:
-    """Make `ctx` the process's context. A window does this before any board exists."""
-    global _current
-    _current = Gpu(ctx)
-    return _current
+def open_headless() -> Gpu:
+    """Open a context without a window. A process can have only one context, be it this or a window's."""
+    prepare_driver()
+    settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+    try:
+        ctx = moderngl.create_context(require=330, standalone=True, **settings)
+    except Exception as error:  # glcontext raises a plain Exception.
+        cause = " ".join(str(error).split())
+        raise GraphicsError(
+            f"no usable OpenGL 3.3 ({cause}); {OPENGL_REMEDY}, or run with the numpy engine"
+        ) from None
+    return Gpu(ctx)

@@ -1,22 +1,28 @@
-// Mark whether a board (layout.glsl) has a live cell in its first or last row or column.
+// Find the first generation of a pass in which a live cell is in the board's outermost rows or columns.
 //
-// Out: 1 at x if texel x of one of the four edges has such a cell. Otherwise nothing, so marks add up.
+// In:  the board (layout.glsl) before the pass. Rows 0 to 3 of the target stand for the blocks along the top,
+//      bottom, left and right edge.
+// Out: `start` plus the generations until the block has such a cell. If it never has one, nothing is written.
 
-#include "layout.glsl"
+#include "block.glsl"
 
-uniform usampler2D board;
-uniform ivec2 size;  // in cells
+uniform int start;
+uniform int generations;  // of the pass
 
-out vec4 result;
-
-uvec4 onEdge(ivec2 texel) {
-    texel = min(texel, textureSize(board, 0) - 1);
-    return blockAt(board, texel) & ~blockMask(1 - texel * BLOCK, max(size - 1, 1) - texel * BLOCK);
-}
+out float result;
 
 void main() {
-    int along = int(gl_FragCoord.x);
-    uvec4 cells = onEdge(ivec2(along, 0)) | onEdge(ivec2(along, size.y)) | onEdge(ivec2(0, along)) | onEdge(ivec2(size.x, along));
-    if (cells == uvec4(0u)) discard;
-    result = vec4(1.0);
+    int along = int(gl_FragCoord.x), edge = int(gl_FragCoord.y);
+    ivec2 last = textureSize(board, 0) - 1;
+    ivec2 texel = min(edge < 2 ? ivec2(along, edge * last.y) : ivec2((edge - 2) * last.x, along), last);
+    ivec2 corner = texel * BLOCK;
+    uvec4 outermost = blockMask(ivec2(0), size - corner) & ~blockMask(1 - corner, max(size - 1, 1) - corner);
+    load(texel);
+    int first = 0;
+    for (int generation = 1; generation <= generations && first == 0; generation++) {
+        advance();
+        if ((middleBlock() & outermost) != uvec4(0u)) first = generation;
+    }
+    if (first == 0) discard;
+    result = float(start + first);
 }

@@ -2,7 +2,7 @@
 //   r  the shade of the live cells      g  the shade of the cells that just changed
 //   b  heat, which restless cells raise and time lowers
 // Texel (i, j) holds square (first + (i, j) - 1) modulo the squares on the board, so there is a border
-// of one texel for filtering. gol_gpu/engines/view.py is the counterpart.
+// of one texel for filtering. gol_gpu/engines/shade_map.py is the counterpart.
 
 // Any live cell at all gives this much, so a lone glider shows from any distance.
 const float FAINTEST = 0.3;

@@ -6,7 +6,7 @@
 // its rows are 64 bits. An invocation walks down it, 8 rows at a time, and sends them through a chain of 8 stages.
 // Each stage is one generation and lags one row, so what leaves the chain is the blocks above those that entered.
 //
-// Without SEAM, the margin is taken from the texels around, which is wrong beside an edge that cuts a block.
+// Without PARTIAL_BLOCKS, the margin is taken from the texels around, which is wrong beside an edge that cuts a block.
 
 #define Bits uvec2
 Bits toRight(Bits cells) { return Bits(cells.x << 1u, cells.y << 1u | cells.x >> 31u); }
@@ -32,7 +32,7 @@ Bits rows[BLOCK.y];
 // The last two rows that each stage was given.
 Bits older[8], newer[8];
 
-#if SEAM
+#if PARTIAL_BLOCKS
 
 // The 16 columns from x, of a row of texels. They lie in two blocks at most.
 uvec4 across(int x, int texelY) {
@@ -102,7 +102,7 @@ void store(ivec2 texel, int i, bool wanted) {
         uvec4(columns(0, i), columns(1, i), columns(2, i), columns(3, i)),
         uvec4(columns(4, i), columns(5, i), columns(6, i), columns(7, i))
     );
-#if SEAM
+#if PARTIAL_BLOCKS
     if (any(greaterThan((texel + 1) * BLOCK, size))) block &= blockMask(ivec2(0), size - texel * BLOCK);
 #endif
     // This changes nothing, but keeps llvmpipe from moving the last stage into its slow loop over single words.

@@ -3,13 +3,13 @@ import math
 import hypothesis
 import pytest
 
-from gol_gpu import World, gl
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu import World
+from gol_gpu.core.topology import Torus
+from gol_gpu.engines.registry import ENGINE_NAMES
+from gol_gpu.headless import shared_gpu
 from gol_gpu.workspace.files import file_tasks
-from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.workspace import Clipboard, Workspace
-from tests.support import OnTheSpot
+from tests.support import make_workspace
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -24,8 +24,7 @@ hypothesis.settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_gl_errors():
     yield
-    if gl._current:
-        gl._current.check()
+    shared_gpu().check()
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -36,26 +35,24 @@ def no_files_of_the_user(tmp_path_factory):
         yield
 
 
-@pytest.fixture(params=["gpu", "numpy"])
-def new_world(request):
-    """Makes worlds on each engine in turn."""
-    return lambda *args, **options: World(*args, **options, engine=request.param)
+@pytest.fixture(params=ENGINE_NAMES)
+def engine(request):
+    """A test that uses this runs once on each engine."""
+    return request.param
 
 
 @pytest.fixture
-def new_workspace(tmp_path, monkeypatch):
-    """Makes a paused workspace with an empty board and a clipboard of its own. Files never take long."""
+def new_world(engine):
+    return lambda *args, **options: World(*args, **options, engine=engine)
+
+
+@pytest.fixture
+def new_workspace(engine, tmp_path, monkeypatch):
+    """Makes a workspace, by default with an empty board. Files are opened and saved at once."""
     monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", math.inf)
 
-    def make(width=40, height=30, start=None, **settings):
-        texts = [""]
-        clipboard = Clipboard(lambda: texts[-1], texts.append)
-        return Workspace(
-            start or Start((width, height), LIFE, density=0),
-            Settings(**{"detect": False} | settings),
-            clipboard,
-            tmp_path / "autosaves",
-            OnTheSpot,
-        )
+    def make(width=40, height=30, start=None, **options):
+        start = start or Start(Torus(width, height), density=0)
+        return make_workspace(start, tmp_path / "autosaves", engine, **options)
 
     return make

@@ -16,13 +16,14 @@ from pathlib import Path
 
 import numpy as np
 
-import gol_gpu.ui
+from gol_gpu.board import Board
+from gol_gpu.core.topology import Torus
+from gol_gpu.engines.numpy import NumpyEngine
 
 # isort: split
 import glfw
 from imgui_bundle import imgui
 
-import gol_gpu as gol
 from gol_gpu.analysis.worker import stop_workers
 from gol_gpu.formats import library
 from gol_gpu.ui import app as app_module
@@ -121,8 +122,8 @@ class Monkey:
             self.compare_with_the_reference()
 
     def compare_with_the_reference(self):
-        timeline, world = self.workspace.timeline, self.workspace.world
-        reference = gol.World(1, engine="numpy")
+        timeline, world = self.workspace.timeline, self.workspace.board
+        reference = Board(NumpyEngine, Torus(1, 1))
         while self.workspace.playback.progress is not None:
             self.frames()
         for segment in timeline._run[: timeline.segment.depth + 1]:
@@ -157,7 +158,10 @@ def main(minutes=10.0, seed=1):
     window = Window()
     create_imgui()
     window.connect_imgui()
-    monkey, readings = Monkey(app_module._App(window, Start((640, 400), density=0.3)), window, seed), []
+    monkey, readings = (
+        Monkey(app_module._App(window, Start(Torus(640, 400), density=0.3), "gpu"), window, seed),
+        [],
+    )
     for check in range(1, CHECKS + 1):
         deadline = time.monotonic() + 60 * minutes / CHECKS
         while time.monotonic() < deadline:

@@ -12,7 +12,17 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+import gol_gpu as gol
+from gol_gpu.analysis.census import count, survey_board
+from gol_gpu.board import Board
 from gol_gpu.cli.main import main
+from gol_gpu.core.cells import as_grid, pieces_of_grid
+from gol_gpu.core.topology import Torus
+from gol_gpu.headless import headless_engine, shared_gpu
+from gol_gpu.workspace.environment import Clipboard, Environment
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -22,6 +32,24 @@ GOL_GPU = [sys.executable, "-m", "gol_gpu"]
 def board(text):
     """Return the grid drawn in text: rows apart by white space, O for a live cell."""
     return np.array([[char == "O" for char in row] for row in text.split()], np.uint8)
+
+
+def new_board(width, height=None, rule="B3/S23", engine="gpu"):
+    return Board(headless_engine(engine), Torus(width, height or width), gol.Rule.parse(rule))
+
+
+def board_with(pattern, size=None, engine="gpu"):
+    return Start.of(pattern, size).new_board(headless_engine(engine))
+
+
+def paint(board, cells, x=0, y=0):
+    """Add the live cells of a pattern or an array to a board."""
+    grid = cells.to_array() if isinstance(cells, gol.Pattern) else as_grid(cells)
+    board.paint(pieces_of_grid(grid), x, y)
+
+
+def census(board):
+    return {species.apgcode: number for species, number in count(survey_board(board))[0].items()}
 
 
 def soup(width, height, seed=0, density=0.4):
@@ -77,6 +105,26 @@ class OnTheSpot(Executor):
         except Exception as error:
             future.set_exception(error)
         return future
+
+
+class TickingClock:
+    """It moves on by the same time at each reading, so that no test depends on the machine's speed."""
+
+    def __init__(self, tick=1e-3):
+        self.now, self.tick = 0.0, tick
+
+    def __call__(self):
+        self.now += self.tick
+        return self.now
+
+
+def make_workspace(start, folder, engine="gpu", clock=None, start_worker=OnTheSpot, **settings):
+    """Return a paused workspace with a clipboard of its own. Detection is off unless it is asked for."""
+    texts = [""]
+    clipboard = Clipboard(lambda: texts[-1], texts.append)
+    clock = clock or TickingClock()
+    environment = Environment(headless_engine(engine), shared_gpu(), clipboard, folder, clock, start_worker)
+    return Workspace(start, Settings(**{"detect": False} | settings), environment)
 
 
 def stamp(workspace, key, x, y):

@@ -9,11 +9,11 @@ from tests.support import ROOT
 COMPILE_ALL = """if True:
     import itertools, re, sys
     from pathlib import Path
-    from gol_gpu.gl import current_gpu
+    from gol_gpu.headless import shared_gpu
     from gol_gpu.gl import shader_source
 
     VALUES = {"GENERATIONS": [3], "TERMS": [0x5A5A5], "SQUARE": [0, 1, 2]}
-    gpu = current_gpu()
+    gpu = shared_gpu()
     print(gpu.ctx.version_code)
     for path in Path(sys.argv[1]).glob("*.frag"):
         source = shader_source(path.name)

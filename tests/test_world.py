@@ -178,7 +178,9 @@ def test_the_board_grows_to_hold_a_pattern():
 
 
 def test_importing_opens_no_context():
-    check = "import sys, gol_gpu; sys.exit(gol_gpu.gl._current is not None or 'glfw' in sys.modules)"
+    check = (
+        "import sys, moderngl; del moderngl.create_context; import gol_gpu; sys.exit('glfw' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

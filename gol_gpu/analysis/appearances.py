@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.analysis.excerpt import TILE
+from gol_gpu.analysis.excerpt import SECTOR_SIDE
 from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Rect
@@ -21,7 +21,7 @@ Moment = tuple[int, int]
 
 MOST_TRACKED = 4_000_000
 _MOST_ENTRIES = 4096
-# A structure that a neighbour comes close to goes unnamed for a while. It is forgotten after both of these.
+# A structure that a neighbour comes close to goes unnamed for a while. It is truncated after both of these.
 _GRACE_SURVEYS, _GRACE_GENERATIONS = 8, 128
 _LINES = np.dtype([("key", np.uint64), ("entry", np.int32), ("misses", np.int32), ("absence", np.int32)])
 # In place of a ledger entry: never seen; struck out; met only on the way back, and so counted in its time.
@@ -29,7 +29,7 @@ _UNKNOWN, _STRUCK, _OLD = -3, -2, -1
 
 
 @dataclass
-class _Tile:
+class _Sector:
     first: Moment
     last: Moment
     lines: list[NDArray[np.void]]
@@ -38,7 +38,7 @@ class _Tile:
 
 class Appearances:
     def __init__(self) -> None:
-        self._tiles: dict[Rect, _Tile] = {}
+        self._sectors: dict[Rect, _Sector] = {}
         self._moments: list[Moment] = []
         self._entries: list[Counter[Species]] = []
         self._now: Moment = (0, 0)
@@ -59,30 +59,30 @@ class Appearances:
         if now < self._now:
             self._strike_out(bisect_right(self._moments, now), self.counts)
         self._now = now
-        tile = self._tiles.setdefault(survey.core, _Tile(now, now, [np.zeros(0, _LINES)] * 2))
+        sector = self._sectors.setdefault(survey.core, _Sector(now, now, [np.zeros(0, _LINES)] * 2))
         keys, new = survey.world_lines(), np.zeros(len(survey), bool)
         for moving in (False, True):
             which = np.flatnonzero(survey.moving == moving)
             which = which[np.argsort(keys[which])]
             seen = np.zeros(len(which), _LINES)
             seen["key"], seen["entry"] = keys[which], _UNKNOWN
-            for core, other in self._tiles.items():
+            for core, other in self._sectors.items():
                 if moving or _beside(core, survey):
                     at, found = _find(seen, other.lines[moving])
                     seen["entry"][at] = np.maximum(seen["entry"][at], other.lines[moving]["entry"][found])
-            if tile.first <= now < tile.last:
+            if sector.first <= now < sector.last:
                 seen["entry"][seen["entry"] == _UNKNOWN] = _OLD
             new[which] = seen["entry"] < _OLD
             seen["entry"][new[which]] = len(self._entries)
-            tile.lines[moving] = _merged(seen, tile.lines[moving], tile.last, now)
-        tile.first, tile.last = min(tile.first, now), now
+            sector.lines[moving] = _merged(seen, sector.lines[moving], sector.last, now)
+        sector.first, sector.last = min(sector.first, now), now
         if new.any():
             self._enter(survey.only(new).counts(), self.counts)
         if sum(map(len, self._all_lines())) > MOST_TRACKED:
-            self._tiles, self.counts = {}, None
+            self._sectors, self.counts = {}, None
 
     def _all_lines(self) -> list[NDArray[np.void]]:
-        return [lines for tile in self._tiles.values() for lines in tile.lines]
+        return [lines for sector in self._sectors.values() for lines in sector.lines]
 
     def _strike_out(self, kept: int, counts: Counter[Species]) -> None:
         for entry in self._entries[kept:]:
@@ -104,9 +104,8 @@ class Appearances:
 
 
 def _beside(core: Rect, survey: Survey) -> bool:
-    """Return whether an oscillator's first cell can go from a tile to the survey's."""
-    away = np.subtract(core[:2], survey.core[:2]) % survey.board
-    return bool((np.minimum(away, survey.board - away) <= 2 * TILE).all())
+    """Return whether an oscillator's first cell can go from a sector to the survey's."""
+    return bool(survey.topology.distance(core.x, core.y, survey.core[:2]).max() <= 2 * SECTOR_SIDE)
 
 
 def _find(lines: NDArray[np.void], others: NDArray[np.void]) -> tuple[NDArray[np.intp], NDArray[np.bool]]:

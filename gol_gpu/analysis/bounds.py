@@ -1,50 +1,41 @@
-"""Where on a torus the live cells are."""
+"""Where on a board the live cells are."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gol_gpu.core.cells import Rect
-from gol_gpu.world import World, gpu_engine
+from gol_gpu.board import Board
+from gol_gpu.core.cells import Mask, Rect
+from gol_gpu.core.clock import Clock
+from gol_gpu.core.tasks import Steps
 
-# Beyond this many cells, the bounds are those of the occupied tiles and nothing is read back.
-_EXACT_CELLS = 1 << 24
-_LOOKS = 32
+# If more cells than this may be occupied, none is read, and the bounds are those of the occupied area.
+_MAX_READ_CELLS = 1 << 24
+# Of the generations to come, this many are looked at.
+_SAMPLES = 32
 
 
-def live_bounds(world: World, generations: int = 0) -> Rect:
-    """Return a small rectangle, perhaps across the seam, around every live cell; the board if none live.
+def live_bounds(board: Board) -> Rect:
+    """Return a small rectangle, perhaps across the seam, around every live cell, or else the whole board."""
+    return board.topology.enclosing(*_used_columns_and_rows(board))
 
-    It also holds the cells of so many generations to come, of which it looks at some.
-    """
-    columns, rows = np.zeros(world.width, bool), np.zeros(world.height, bool)
-    _mark(world, columns, rows)
+
+def finding_future_bounds(board: Board, generations: int, clock: Clock) -> Steps[Rect]:
+    """Return a rectangle that also holds the live cells of so many generations to come. A copy is run."""
+    topology, first, (columns, rows) = board.topology, board.generation, _used_columns_and_rows(board)
     if generations and not (columns.all() and rows.all()):
-        with world.copy() as ahead:
-            for look in range(1, _LOOKS + 1):
-                ahead.step(world.generation + generations * look // _LOOKS - ahead.generation)
-                _mark(ahead, columns, rows)
-    (x, width), (y, height) = _span(columns), _span(rows)
-    return Rect(x, y, width, height)
+        with board.copy() as ahead:
+            for sample in range(1, _SAMPLES + 1):
+                yield from ahead.stepping_to(first + generations * sample // _SAMPLES, clock)
+                more_columns, more_rows = _used_columns_and_rows(ahead)
+                columns, rows = columns | more_columns, rows | more_rows
+    return topology.enclosing(columns, rows)
 
 
-def _mark(world: World, columns: NDArray[np.bool], rows: NDArray[np.bool]) -> None:
-    engine = gpu_engine(world)
-    rects = engine.occupied()
-    exact = sum(rect.width * rect.height for rect in rects) <= _EXACT_CELLS
+def _used_columns_and_rows(board: Board) -> tuple[Mask, Mask]:
+    columns, rows = np.zeros(board.topology.width, bool), np.zeros(board.topology.height, bool)
+    rects = board.engine.occupied()
+    exact = sum(rect.width * rect.height for rect in rects) <= _MAX_READ_CELLS
     for rect in rects:
-        grid = engine.read(rect) if exact else np.ones((1, 1), np.uint8)
+        grid = board.engine.read(rect) if exact else np.ones((1, 1), np.uint8)
         columns[rect.x : rect.x + rect.width] |= grid.any(axis=0)
         rows[rect.y : rect.y + rect.height] |= grid.any(axis=1)
-
-
-def _span(used: NDArray[np.bool]) -> tuple[int, int]:
-    """Return the start and length of the stretch of a circle that leaves out its widest gap."""
-    at = np.flatnonzero(used)
-    if not len(at):
-        return 0, len(used)
-    steps = np.diff(at, prepend=at[-1] - len(used))
-    widest = int(steps.argmax())
-    # A view across the seam is worth it only if it is much tighter.
-    if steps[widest] - steps[0] < len(used) / 4:
-        widest = 0
-    return int(at[widest]), len(used) - int(steps[widest]) + 1
+    return columns, rows

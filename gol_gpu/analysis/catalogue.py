@@ -12,6 +12,7 @@ from gol_gpu.analysis.separation import separate
 from gol_gpu.analysis.shapes import Placed
 from gol_gpu.analysis.species import Orbit
 from gol_gpu.analysis.survey import Survey
+from gol_gpu.board import Board
 from gol_gpu.core.cells import ORIENTATIONS, Cells, Integers, Rect
 from gol_gpu.formats import library
 from gol_gpu.pattern import Pattern
@@ -65,16 +66,13 @@ def _lone_orbit(cells: Cells, rule: Rule) -> Orbit | None:
     return orbit_of(pattern, rule, is_gun)
 
 
-def lone_survey(
-    cells: Cells, x: int, y: int, board: tuple[int, int], rule: Rule, generation: int
-) -> Survey | None:
+def lone_survey(cells: Cells, x: int, y: int, board: Board) -> Survey | None:
     """Return the survey of these cells alone, with their top left at x, y, if they are one structure."""
-    if not (orbit := _lone_orbit(cells, rule)):
+    if not (orbit := _lone_orbit(cells, board.rule)):
         return None
-    origin, zero = np.array([[x, y]]) - orbit.phases[0].min(axis=0), np.zeros(1, np.int64)
-    return Survey(
-        Rect(x, y, cells.width, cells.height), board, generation, [orbit], zero, zero, origin % board
-    )
+    origin = board.topology.wrap_points(np.array([[x, y]]) - orbit.phases[0].min(axis=0))
+    core, zero = Rect(x, y, cells.width, cells.height), np.zeros(1, np.int64)
+    return Survey(core, board.topology, board.generation, [orbit], zero, zero, origin)
 
 
 class Catalogue:

@@ -1,4 +1,4 @@
-"""Surveying a whole board, tile by tile."""
+"""Surveying a whole board, sector by sector."""
 
 import math
 from collections import Counter
@@ -6,25 +6,14 @@ from collections.abc import Iterable, Iterator
 from threading import Lock
 
 from gol_gpu.analysis.detector import detector_for
-from gol_gpu.analysis.excerpt import Excerpt, texels_needed, tiles
+from gol_gpu.analysis.excerpt import Excerpt, occupied_sectors
 from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
+from gol_gpu.board import Board
 from gol_gpu.core.cells import Rect
-from gol_gpu.engines.base import Engine
-from gol_gpu.rules.base import Rule
 
-# Worlds share the detectors, which change as they learn.
+# All boards share the detectors, which change as they learn shapes. So only one thread may use them.
 _DETECTING = Lock()
-
-
-def occupied_tiles(engine: Engine) -> list[Rect]:
-    return tiles(engine.width, engine.height, engine.occupied())
-
-
-def excerpt_of(engine: Engine, rule: Rule, core: Rect) -> Excerpt:
-    board = engine.width, engine.height
-    data = [engine.read_packed(texels) for texels in texels_needed(core, board)]
-    return Excerpt(core, board, rule, engine.generation, data)
 
 
 def survey_of(excerpt: Excerpt, seconds: float = math.inf) -> Survey:
@@ -32,12 +21,12 @@ def survey_of(excerpt: Excerpt, seconds: float = math.inf) -> Survey:
         return detector_for(excerpt.rule).survey(excerpt, seconds)
 
 
-def survey_tile(engine: Engine, rule: Rule, tile: Rect) -> Survey:
-    return survey_of(excerpt_of(engine, rule, tile))
-
-
-def survey_board(engine: Engine, rule: Rule) -> Iterator[Survey]:
-    return (survey_tile(engine, rule, tile) for tile in occupied_tiles(engine))
+def survey_board(board: Board, sectors: Iterable[Rect] | None = None) -> Iterator[Survey]:
+    """Yield the survey of each of some sectors, by default of all that are occupied."""
+    return (
+        survey_of(Excerpt.of(board, core))
+        for core in (occupied_sectors(board) if sectors is None else sectors)
+    )
 
 
 def count(surveys: Iterable[Survey]) -> tuple[dict[Species, int], int]:

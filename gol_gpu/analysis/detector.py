@@ -16,7 +16,7 @@ from gol_gpu.analysis.naming import Shapes
 from gol_gpu.analysis.shapes import HORIZON, MAX_PERIOD, MAX_SIZE
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Integers, Rect
-from gol_gpu.core.tasks import run_until
+from gol_gpu.core.slices import run_until
 from gol_gpu.rules.base import Rule
 
 # Unknown shapes are tried again as the larger groups that they join within these many generations.
@@ -46,18 +46,9 @@ class Detector:
         words, core = excerpt.words(), excerpt.core._replace(x=MARGIN, y=MARGIN)
         if not self._rule._has_structures:
             cells = np.unpackbits(words[MARGIN:-MARGIN].view(np.uint8), axis=1, bitorder="little")
-            none = np.zeros(0, np.int64)
-            alive = np.count_nonzero(cells[:, MARGIN : MARGIN + core.width])
-            return Survey(
-                excerpt.core,
-                excerpt.board,
-                excerpt.generation,
-                [],
-                none,
-                none,
-                none.reshape(0, 2),
-                int(alive),
-            )
+            alive, none = int(np.count_nonzero(cells[:, MARGIN : MARGIN + core.width])), np.zeros(0, np.int64)
+            where = excerpt.core, excerpt.topology, excerpt.generation
+            return Survey(*where, [], none, none, none.reshape(0, 2), alive)
 
         clusters = find_clusters(words, advance(words, self._rule)[1])
         shapes, nearby = Shapes(clusters), _inside(clusters.first, core.grown(MAX_SIZE))
@@ -80,12 +71,12 @@ class Detector:
         origin = np.stack([parts["origin"] - y * ROW + excerpt.core.x, y + excerpt.core.y], axis=1) - MARGIN
         return Survey(
             excerpt.core,
-            excerpt.board,
+            excerpt.topology,
             excerpt.generation,
             [self._catalogue.orbits[index] for index in np.flatnonzero(used)],
             (np.cumsum(used) - 1)[parts["orbit"]],
             parts["phase"].copy(),
-            origin % excerpt.board,
+            excerpt.topology.wrap_points(origin),
             int(np.count_nonzero(_inside(clusters.places[~named[clusters.label]], core))),
             complete,
         )

@@ -23,10 +23,10 @@ class Outcome:
 
 def outcome_of(changed: Excerpt, unchanged: Excerpt, gained: Cells, lost: Cells) -> Outcome:
     """Compare the same part of two boards, given the cells that only the one and only the other has."""
-    width, height = changed.board
 
     def places(points: Integers) -> Integers:
-        return points[..., 1] % height * width + points[..., 0] % width
+        x, y = changed.topology.wrap(points[..., 0], points[..., 1])
+        return np.asarray(y * changed.topology.width + x)
 
     counts, unnamed = (Counter[Species](), Counter[Species]()), []
     for excerpt, cells, tally in zip((changed, unchanged), (gained, lost), counts, strict=True):

@@ -1,28 +1,32 @@
-"""Telling when a pattern from the unbounded plane gets to the seam of its torus."""
+"""Warning that a pattern from the unbounded plane has reached the seam of the board that it runs on."""
 
+from gol_gpu.board import Board
 from gol_gpu.engines.base import Engine
-from gol_gpu.world import World
 
 
 class SeamWatch:
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, board: Board) -> None:
+        self._board, self._warned = board, False
         self._watched: Engine | None = None
-        self.news()
+        self.warning()
 
     def restart(self) -> None:
-        """Take no notice of what has happened since the last call of `news`."""
+        """Take no notice of anything that happens before the next call of `warning`."""
         self._watched = None
 
-    def news(self) -> str | None:
-        world = self._world
-        # A resize brings another engine.
-        if self._watched is not world._engine:
-            self._watched = world._engine
-            self._watched.watch_edges()
-        elif self._watched.reached_an_edge():
+    def warning(self) -> str | None:
+        """Return the warning if it is due. It is given only once."""
+        engine = self._board.engine
+        if self._warned:
+            return None
+        if self._watched is not engine:
+            # This is also the case after a resize, which brings another engine.
+            self._watched = engine
+            engine.watch_edges()
+        elif (generation := engine.edge_contact()) is not None:
+            self._warned = True
             return (
-                f"The pattern has reached the seam of the {world.width}x{world.height} torus by generation "
-                f"{world.generation}. From there on it may differ from the unbounded plane."
+                f"The pattern has reached the seam of the {engine.topology} by generation {generation}. "
+                "From there on it may differ from the unbounded plane."
             )
         return None

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gol_gpu.analysis.hashing import Hashes, scramble
 from gol_gpu.analysis.species import Orbit, Species
 from gol_gpu.core.cells import Integers, Rect
+from gol_gpu.core.topology import Topology
 
 # Generations are Python ints of any size; arrays get them modulo this, or cut off at it.
 _AGES = 1 << 40
@@ -39,7 +40,7 @@ class Survey:
     """The structures whose first cell lies in `core`. The arrays have an entry for each."""
 
     core: Rect
-    board: tuple[int, int]
+    topology: Topology
     generation: int
     orbits: list[Orbit]
     orbit: Integers
@@ -91,8 +92,7 @@ class Survey:
     def origins_at(self, generation: int) -> Integers:
         """Return where the origins are at another generation, if nothing disturbs the structures."""
         jumps = np.floor(self._laps(generation)).astype(np.int64)
-        origins: Integers = np.mod(self.origin + jumps * self.motion[:, :2], np.array(self.board))
-        return origins
+        return self.topology.wrap_points(self.origin + jumps * self.motion[:, :2])
 
     def middles_at(self, generation: int) -> NDArray[np.float64]:
         """Return (n, 2) points that glide along with the structures, not wrapped."""
@@ -103,7 +103,9 @@ class Survey:
     def at(self, cell: tuple[int, int], generation: int, reach: int = 0) -> Survey | None:
         """Return the smallest structure in whose bounds, grown by `reach`, a cell lies."""
         low, size = self._bounds
-        within = (cell - self.origins_at(generation) - low + reach) % self.board <= size + 2 * reach
+        corners = self.origins_at(generation) + low - reach
+        away = self.topology.wrap_points(np.broadcast_to(cell, corners.shape), corners.T) - corners
+        within = (away >= 0) & (away <= size + 2 * reach)
         hits = np.flatnonzero(within[:, 0] & within[:, 1])
         return self.only(hits[[size[hits].sum(axis=1).argmin()]]) if len(hits) else None
 
@@ -119,7 +121,7 @@ class Survey:
         It is made of the orbit, and of the phase and place that the structure would have had at generation 0.
         """
         laps, phase = np.divmod(self.phase - self.generation % _AGES, self.motion[:, 2])
-        x, y = ((self.origin + laps[:, None] * self.motion[:, :2]) % self.board).T
+        x, y = self.topology.wrap(*(self.origin + laps[:, None] * self.motion[:, :2]).T)
         tags = np.array([orbit.tag for orbit in self.orbits], np.int64)[self.orbit]
         return scramble(tags ^ (phase << 40 | y << 20 | x))
 
@@ -138,19 +140,7 @@ class Survey:
                     len(points),
                 ]
             left, top, width, height, population = boxes[index, phase]
-            kind, x, y = orbit.species, (x + left) % self.board[0], (y + top) % self.board[1]
-            found.append(
-                Structure(
-                    kind.apgcode,
-                    kind.name,
-                    kind.kind,
-                    kind.period,
-                    orbit.velocity,
-                    x,
-                    y,
-                    width,
-                    height,
-                    population,
-                )
-            )
+            kind, (x, y) = orbit.species, self.topology.wrap(x + left, y + top)
+            facts = kind.apgcode, kind.name, kind.kind, kind.period, orbit.velocity
+            found.append(Structure(*facts, x, y, width, height, population))
         return found

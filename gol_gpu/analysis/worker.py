@@ -9,16 +9,20 @@ import threading
 from collections import Counter
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache
+
+import numpy as np
 
 from gol_gpu.analysis.appearances import Appearances
 from gol_gpu.analysis.detector import detector_for
 from gol_gpu.analysis.excerpt import Excerpt
 from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
+from gol_gpu.engines.base import Snapshot
 from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.reference import next_generation
 
 _SAMPLES = 64
 _MOST_SKIPPED = 8
@@ -78,25 +82,27 @@ def _between(first: Excerpt, last: Excerpt) -> list[Excerpt]:
     """Return the few generations that slow frames skipped on a whole board, if the one leads to the other."""
     if not 1 < last.generation - first.generation <= _MOST_SKIPPED + 1:
         return []
-    excerpts = [first]
-    for _ in range(first.generation, last.generation):
-        excerpts.append(excerpts[-1].stepped())
-    return excerpts[1:-1] if excerpts[-1] == last else []
+    topology, excerpts = first.topology, []
+    grid = first.snapshots[0].grid(topology.bounds)
+    for generation in range(first.generation + 1, last.generation + 1):
+        grid = next_generation(grid, first.rule, topology)
+        excerpts.append(replace(first, generation=generation, snapshots=[Snapshot.of_grid(grid)]))
+    return excerpts[:-1] if np.array_equal(grid, last.snapshots[0].grid(topology.bounds)) else []
 
 
 class Priority(Enum):
     """A worker that yields runs only on processor time that nothing else wants."""
 
     NORMAL = auto()
-    YIELDS_ONCE_STARTED = auto()
-    YIELDS = auto()
+    IDLE_ONCE_STARTED = auto()
+    IDLE = auto()
 
 
 def start_worker(priority: Priority) -> Executor:
     others = set(multiprocessing.active_children())
     # A forked process would share the window's OpenGL state.
     worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in, (priority,))
-    if priority is Priority.YIELDS:
+    if priority is Priority.IDLE:
         # The first job starts the process, whose imports alone would cost the window frames.
         worker.submit(int)
         for child in set(multiprocessing.active_children()) - others:
@@ -111,7 +117,7 @@ def _settle_in(priority: Priority) -> None:
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     importlib.import_module("scipy.sparse.csgraph")
     detector_for(LIFE)
-    if priority is Priority.YIELDS_ONCE_STARTED:
+    if priority is Priority.IDLE_ONCE_STARTED:
         _make_yield(os.getpid())
 
 

@@ -8,6 +8,8 @@ import numpy as np
 
 from gol_gpu.bench.timing import DENSITY, SEED, Baseline, Figure, agree, in_turns, seconds, soup
 from gol_gpu.bench.viewer import Viewer
+from gol_gpu.core.topology import Torus
+from gol_gpu.headless import shared_gpu
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.world import World
@@ -46,7 +48,9 @@ def census(side: int) -> Iterator[Figure]:
 
 
 def _slow_frame(side: int, scale: float | None, detect: bool) -> float:
-    with Viewer(Start((side, side), density=DENSITY, seed=SEED), Settings(detect=detect)) as viewer:
+    with Viewer(
+        shared_gpu(), Start(Torus(side, side), density=DENSITY, seed=SEED), Settings(detect=detect)
+    ) as viewer:
         workspace = viewer.workspace
         if scale:
             workspace.camera.zoom_to(scale)
@@ -63,7 +67,9 @@ def frames(side: int) -> Iterator[Figure]:
         label = f"Slow frames on a young {side}² soup, {view}: detection on against off"
         yield Figure(f"detection_frames_{key}", label, times["True"] / times["False"], "×")
 
-    with Viewer(Start((300, 300), density=DENSITY, seed=SEED), Settings(speed=30)) as viewer:
+    with Viewer(
+        shared_gpu(), Start(Torus(300, 300), density=DENSITY, seed=SEED), Settings(speed=30)
+    ) as viewer:
         detection = viewer.workspace.detection
         viewer.frames(lambda count: detection.busy or not count)
         before = detection.generations_surveyed

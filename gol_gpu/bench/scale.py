@@ -12,6 +12,8 @@ import numpy as np
 
 from gol_gpu.bench.timing import DENSITY, SEED, Figure, in_turns
 from gol_gpu.bench.viewer import Viewer
+from gol_gpu.core.topology import Torus
+from gol_gpu.headless import shared_gpu
 from gol_gpu.workspace.settings import TOP_SPEED, Settings
 from gol_gpu.workspace.start import Start
 
@@ -20,7 +22,7 @@ ZOOM_FRAMES = 180
 
 def _viewer(side: int, screen: tuple[int, int] = (1280, 720)) -> Viewer:
     settings = Settings(detect=False, speed=TOP_SPEED)
-    return Viewer(Start((side, side), density=DENSITY, seed=SEED), settings, screen)
+    return Viewer(shared_gpu(), Start(Torus(side, side), density=DENSITY, seed=SEED), settings, screen)
 
 
 def _slow(times: list[float]) -> float:
@@ -58,7 +60,7 @@ def _peak_bytes(side: int, save: bool) -> int:
     with _viewer(side) as viewer, tempfile.TemporaryDirectory() as folder:
         workspace, deadline = viewer.workspace, time.perf_counter() + 60
         workspace.playback.play()
-        viewer.frames(lambda count: workspace.world.generation < 24 and time.perf_counter() < deadline)
+        viewer.frames(lambda count: workspace.board.generation < 24 and time.perf_counter() < deadline)
         viewer.zoom(ZOOM_FRAMES // 6)
         if save:
             workspace.save(Path(folder) / "soup.pbm")

@@ -9,47 +9,40 @@ from pathlib import Path
 import numpy as np
 
 from gol_gpu.bench import golly
-from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, mean_seconds, seconds, soup
-from gol_gpu.engines.gpu import autotune
-from gol_gpu.engines.gpu.activity import DENSE_LENGTH
-from gol_gpu.gl import Target, current_gpu
+from gol_gpu.bench.timing import (
+    DENSITY,
+    SEED,
+    Baseline,
+    Figure,
+    YoungSoup,
+    agree,
+    in_turns,
+    mean_seconds,
+    seconds,
+    soup,
+)
+from gol_gpu.core.soup import Soup
+from gol_gpu.engines.gpu.diagnostics import DENSE_LENGTH, computes, plain_copying
+from gol_gpu.headless import shared_gpu
 from gol_gpu.rules.families import NAMED_RULES
-from gol_gpu.world import World, gpu_engine
 
 # The baselines get about this many cell updates a round, and the reference engine takes no larger board.
 _BASELINE_UPDATES, _BASELINE_CELLS = 1 << 28, 1 << 28
-_COPIES, _COPY_GROUP = 32, 256
+_COPIES = 32
 
 
-def _copying(world: World, cleanup: ExitStack) -> Callable[[], float]:
-    engine = gpu_engine(world)
-    targets = [Target(engine.gpu, engine.front.size, "u4") for _ in range(2)]
-    for target in targets:
-        cleanup.callback(target.release)
-        engine.gpu.ctx.copy_framebuffer(target.framebuffer, engine.front.framebuffer)
-
-    gpu, (width, height) = engine.gpu, engine.front.size
-    kernel = gpu.kernel("copy.comp") if autotune.uses_compute(gpu) and not gpu.software else None
-
-    def copy() -> None:
-        for turn in range(_COPIES):
-            source, into = targets[turn % 2], targets[1 - turn % 2]
-            if kernel:
-                kernel.run(into, (-(-width // _COPY_GROUP), height), board=source.texture)
-            else:
-                gpu.shader("copy.frag").draw(into.framebuffer, (0, 0, width, height), board=source.texture)
-        engine.wait()
-
-    return lambda: _COPIES / mean_seconds(lambda: seconds(copy))
+def _copying(width: int, height: int, cleanup: ExitStack) -> Callable[[], float]:
+    copy = cleanup.enter_context(plain_copying(shared_gpu(), width, height, Soup.of(DENSITY, SEED)))
+    return lambda: _COPIES / mean_seconds(lambda: seconds(lambda: copy(_COPIES)))
 
 
 def engines(width: int, height: int) -> dict[str, float]:
     """Return the generations a second of each contender on the same young soup."""
     with ExitStack() as cleanup:
         ours = cleanup.enter_context(YoungSoup(width, height))
-        contenders = {"gpu": ours.rate, "copy": _copying(ours.world, cleanup)}
-        if gpu_engine(ours.world).computes:
-            with current_gpu().without_compute():
+        contenders = {"gpu": ours.rate, "copy": _copying(width, height, cleanup)}
+        if computes(shared_gpu(), width, height):
+            with shared_gpu().without_compute():
                 contenders["fragment"] = cleanup.enter_context(YoungSoup(width, height)).rate
         if width * height <= _BASELINE_CELLS:
             world = cleanup.enter_context(soup(width, height))

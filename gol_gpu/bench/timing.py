@@ -10,7 +10,7 @@ import numpy as np
 
 from gol_gpu.core.cells import Grid
 from gol_gpu.core.errors import GraphicsError
-from gol_gpu.engines.gpu.activity import DENSE_LENGTH
+from gol_gpu.engines.gpu.diagnostics import DENSE_LENGTH
 from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 

@@ -10,24 +10,30 @@ from typing import Self
 import numpy as np
 
 from gol_gpu.core.cells import Rect
-from gol_gpu.gl import Target, current_gpu
+from gol_gpu.engines.registry import DEFAULT_ENGINE, engine_factory
+from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.themes import THEMES
+from gol_gpu.workspace.environment import Clipboard, Environment
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.workspace import SIMULATION_SHARE, Clipboard, Workspace
-from gol_gpu.world import gpu_engine
+from gol_gpu.workspace.workspace import SIMULATION_SHARE, Workspace
 
 _FRAME_SECONDS = 1 / 60
 
 
 class Viewer:
-    def __init__(self, start: Start, settings: Settings, screen: tuple[int, int] = (1280, 720)) -> None:
+    def __init__(
+        self, gpu: Gpu, start: Start, settings: Settings, screen: tuple[int, int] = (1280, 720)
+    ) -> None:
         # Nothing is edited here, so nothing is autosaved.
-        self.workspace = Workspace(start, settings, Clipboard(str, print), Path(os.devnull))
-        self._target, self._renderer = Target(current_gpu(), screen), BoardRenderer(current_gpu())
+        environment = Environment(
+            engine_factory(DEFAULT_ENGINE, lambda: gpu), gpu, Clipboard(str, print), Path(os.devnull)
+        )
+        self.workspace = Workspace(start, settings, environment)
+        self._target, self._renderer = Target(gpu, screen), BoardRenderer(gpu)
         camera = self.workspace.camera
-        camera.screen, camera.stage = screen, Rect(0, 0, *screen)
+        camera.screen, camera.free_area = screen, Rect(0, 0, *screen)
         self.workspace.show_whole_board()
         camera.advance(math.inf)
 
@@ -38,7 +44,7 @@ class Viewer:
             started = time.perf_counter()
             workspace.update(max([_FRAME_SECONDS, *times[-1:]]), SIMULATION_SHARE * _FRAME_SECONDS)
             self._renderer.draw_workspace(self._target.framebuffer, workspace, DrawOptions(THEMES["dark"]))
-            gpu_engine(workspace.world).wait()
+            workspace.board.engine.wait()
             times.append(time.perf_counter() - started)
             time.sleep(max(0.0, _FRAME_SECONDS - times[-1]))
         return times
@@ -60,6 +66,6 @@ class Viewer:
 
     def __exit__(self, *exception: object) -> None:
         self.workspace.detection.stop()
-        self.workspace.world.close()
+        self.workspace.board.close()
         self._renderer.release()
         self._target.release()

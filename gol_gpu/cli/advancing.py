@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,10 +12,12 @@ import click
 from tqdm import tqdm
 
 from gol_gpu.analysis.seam import SeamWatch
+from gol_gpu.analysis.settling import SETTLING_SPAN, is_settled
+from gol_gpu.board import Board
+from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.workspace.start import Start
-from gol_gpu.world import SETTLING_SPAN, World, step_until
 
-_LONGEST_SETTLING = 1_000_000
+_MAX_SETTLING = 1_000_000
 
 
 def progress_bar(unit: str, total: int | None = None) -> "tqdm[Any]":
@@ -35,7 +36,7 @@ class RunPlan:
 
     @contextmanager
     def stopping_on_interrupt(self) -> Iterator[None]:
-        """Let Ctrl+C or SIGTERM end the plan in good order. A second one acts as usual."""
+        """Let Ctrl+C or SIGTERM end the run in good order. A second one acts as usual."""
 
         def stop(*_: object) -> None:
             self.interrupted = True
@@ -53,37 +54,37 @@ class RunPlan:
         finally:
             restore()
 
-    def follow(self, world: World, every: int | None = None) -> Iterator[None]:
+    def follow(self, board: Board, every: int | None = None) -> Iterator[None]:
         """Advance, and yield at the start, at each multiple of `every` generations, and at the end."""
-        first, seam = world.generation, SeamWatch(world) if self.start.is_unbounded else None
-        goal = first + (self.generations or _LONGEST_SETTLING * self.until_settled)
-        # Multiples, so that a run that is interrupted and continued stops where it would have.
+        first, seam = board.generation, SeamWatch(board) if self.start.is_unbounded else None
+        goal = first + (self.generations or _MAX_SETTLING * self.until_settled)
+        # Stops are at multiples of these, so that a run that is interrupted and continued ends alike.
         strides = [n for n in (every, SETTLING_SPAN if self.until_settled else None) if n]
         with progress_bar("gen", None if self.until_settled else self.generations) as bar:
             while True:
-                now = world.generation
+                now = board.generation
                 if self.until_settled and now % SETTLING_SPAN == 0 and not self.interrupted:
-                    self.settled = world.is_settled()
-                    bar.set_postfix(population=f"{world.population:,}", refresh=False)
+                    self.settled = is_settled(board)
+                    bar.set_postfix(population=f"{board.population:,}", refresh=False)
                 over = self.settled or self.interrupted or now == goal
                 if over or now == first or (every and now % every == 0):
                     yield
                 if over:
                     return
                 stop = min([goal, *(now - now % stride + stride for stride in strides)])
-                while world.generation < stop and not self.interrupted:
-                    step_until(world, stop, time.perf_counter() + 0.1)
-                    bar.update(world.generation - first - bar.n)
-                    if seam and (news := seam.news()):
-                        bar.write(news, sys.stderr)
+                while board.generation < stop and not self.interrupted:
+                    board.step_until(stop, Deadline(0.1, REAL_TIME))
+                    bar.update(board.generation - first - bar.n)
+                    if seam and (warning := seam.warning()):
+                        bar.write(warning, sys.stderr)
 
-    def run(self, world: World) -> None:
-        deque(self.follow(world), 0)
+    def run(self, board: Board) -> None:
+        deque(self.follow(board), 0)
 
-    def report(self, world: World) -> dict[str, bool]:
+    def report(self, board: Board) -> dict[str, bool]:
         """Return what a result should add about settling."""
         if self.until_settled and not self.settled:
-            click.echo(f"The board has not settled by generation {world.generation}.", err=True)
+            click.echo(f"The board has not settled by generation {board.generation}.", err=True)
         return {"settled": self.settled} if self.until_settled else {}
 
 

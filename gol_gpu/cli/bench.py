@@ -8,7 +8,7 @@ from gol_gpu.bench import detection, files, scale, sparse, stepping
 from gol_gpu.bench.timing import ROUNDS
 from gol_gpu.cli.options import Size, json_option
 from gol_gpu.core.limits import DEFAULT_SIDE
-from gol_gpu.gl import current_gpu
+from gol_gpu.headless import shared_gpu
 
 _ENGINES = {
     "gpu": "Shader engine",
@@ -28,7 +28,7 @@ SECTIONS = {
     "memory": scale.memory,
 }
 _USUAL = ("golly",)
-_LEAST_SIDE = 64
+_MIN_SIDE = 64
 
 
 @click.command()
@@ -39,7 +39,7 @@ _LEAST_SIDE = 64
 @json_option
 def bench(size: tuple[int, int], also: tuple[str, ...], as_json: bool) -> None:
     """Time this GPU beside NumPy and Golly."""
-    gpu, cells = current_gpu(), size[0] * size[1]
+    gpu, cells = shared_gpu(), size[0] * size[1]
 
     def say(line: str) -> None:
         if not as_json:
@@ -56,7 +56,7 @@ def bench(size: tuple[int, int], also: tuple[str, ...], as_json: bool) -> None:
     figures = {}
     for name, section in SECTIONS.items():
         if name in _USUAL or name in also or "all" in also:
-            for key, label, value, unit in section(max(_LEAST_SIDE, min(size))):
+            for key, label, value, unit in section(max(_MIN_SIDE, min(size))):
                 figures[key] = value
                 say(
                     f"{label}: {float(f'{value:.3g}') if value < 1000 else round(value):,} {unit}".replace(

@@ -6,10 +6,12 @@ import sys
 import click
 from tqdm import tqdm
 
-from gol_gpu.analysis.census import count, occupied_tiles, survey_tile
+from gol_gpu.analysis.census import count, survey_board
+from gol_gpu.analysis.excerpt import occupied_sectors
 from gol_gpu.cli.advancing import RunPlan, settled_option
 from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option
 from gol_gpu.formats.table import write_table
+from gol_gpu.headless import headless_engine
 from gol_gpu.workspace.start import Start
 
 _COLUMNS = ("apgcode", "name", "kind", "count", "period")
@@ -29,19 +31,19 @@ def census(
     if as_json and as_csv:
         raise click.UsageError("give --json or --csv, not both")
     plan = RunPlan(start, generations, until_settled)
-    with start.world(engine) as world:
-        plan.run(world)
-        tiles = tqdm(occupied_tiles(world._engine), unit=" tiles", delay=0.5, leave=False, disable=None)
-        counts, unidentified = count(survey_tile(world._engine, world.rule, tile) for tile in tiles)
+    with start.new_board(headless_engine(engine)) as board:
+        plan.run(board)
+        sectors = tqdm(occupied_sectors(board), unit=" sectors", delay=0.5, leave=False, disable=None)
+        counts, unidentified = count(survey_board(board, sectors))
     rows = [(s.apgcode, s.name, s.kind, number, s.period) for s, number in counts.items()]
     total = sum(counts.values())
-    summary = f"generation {world.generation}, objects {total}, unidentified cells {unidentified}"
-    summary += "".join(f", {key} {value}" for key, value in start.published.items())
-    settling = plan.report(world)
+    summary = f"generation {board.generation}, objects {total}, unidentified cells {unidentified}"
+    summary += "".join(f", {key} {value}" for key, value in start.seed_report.items())
+    settling = plan.report(board)
     if as_json:
         objects = [dict(zip(_COLUMNS, row, strict=True)) for row in rows]
-        facts = {"generation": world.generation, "unidentified_cells": unidentified, "objects": objects}
-        click.echo(json.dumps(facts | start.published | settling))
+        facts = {"generation": board.generation, "unidentified_cells": unidentified, "objects": objects}
+        click.echo(json.dumps(facts | start.seed_report | settling))
     elif as_csv:
         write_table(sys.stdout, _COLUMNS, rows)
         click.echo(summary, err=True)

@@ -7,7 +7,7 @@ import click
 
 from gol_gpu.cli.bench import bench
 from gol_gpu.cli.census import census
-from gol_gpu.cli.options import board_options, output_option
+from gol_gpu.cli.options import board_options, engine_option, output_option
 from gol_gpu.cli.render import render
 from gol_gpu.cli.run import run
 from gol_gpu.cli.verify import verify
@@ -37,18 +37,19 @@ _LISTING = "\n".join(f"  {name:<10}{command.get_short_help_str(70)}" for name, c
 @click.option("--paused", is_flag=True, help="Do not start playing.")
 @click.option("--windowed", is_flag=True, help="Do not go fullscreen.")
 @output_option("Save the board on quitting, as .rle, .pbm, .mc or .cells, or their .gz.")
+@engine_option
 @click.version_option(package_name="gol-gpu")
-def window(start: Start, paused: bool, windowed: bool, output: Path | None) -> None:
+def window(start: Start, paused: bool, windowed: bool, output: Path | None, engine: str) -> None:
     """Conway's Game of Life on the GPU, in a fullscreen window.
 
     SOURCE is a pattern file, - for standard input, a library name such as glider, or an apgcode.
     """
     if output:
         check_writable(output, PATTERN_ENDINGS)
-    # Imported late: the other commands must work where no window library can be loaded.
+    # This is imported late, because the other commands must work where no window library can be loaded.
     from gol_gpu.ui.app import show
 
-    show(start, paused=paused, fullscreen=not windowed, output=output)
+    show(start, engine, paused=paused, fullscreen=not windowed, output=output)
 
 
 class _Dispatcher(click.Command):

@@ -11,6 +11,8 @@ import click
 from gol_gpu.core.errors import PatternError
 from gol_gpu.core.limits import DEFAULT_SIDE
 from gol_gpu.core.soup import Soup, fresh_seed
+from gol_gpu.core.topology import Torus
+from gol_gpu.engines.registry import DEFAULT_ENGINE, ENGINE_NAMES
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.reading import load, read_stream
 from gol_gpu.pattern import Pattern
@@ -41,7 +43,7 @@ generations_option = click.option(
     "-n", "--generations", type=click.IntRange(min=0), default=0, metavar="N", help="Generations to advance."
 )
 engine_option = click.option(
-    "--engine", type=click.Choice(["gpu", "numpy"]), default="gpu", show_default=True
+    "--engine", type=click.Choice(ENGINE_NAMES), default=DEFAULT_ENGINE, show_default=True
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -93,9 +95,10 @@ def board_options(command: Command) -> Command:
             start = Start.of(pattern, size, chosen)
         else:
             seed = fresh_seed() if seed is None else seed
-            # Refuses what click lets through, such as nan, before a window opens.
+            # This refuses what click lets through, such as nan, before a window opens.
             Soup.of(density or 0, seed)
-            start = Start(size or (DEFAULT_SIDE, DEFAULT_SIDE), chosen or LIFE, density=density, seed=seed)
+            topology = Torus(*size or (DEFAULT_SIDE, DEFAULT_SIDE))
+            start = Start(topology, chosen or LIFE, density=density, seed=seed)
         command(start=start, **others)
 
     return with_start

@@ -3,22 +3,23 @@
 import re
 import sys
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gol_gpu.analysis.bounds import live_bounds
+from gol_gpu.analysis.bounds import finding_future_bounds, live_bounds
 from gol_gpu.cli.advancing import RunPlan, progress_bar
-from gol_gpu.cli.options import Size, board_options, generations_option, output_option
+from gol_gpu.cli.options import Size, board_options, engine_option, generations_option, output_option
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.clock import REAL_TIME
 from gol_gpu.core.errors import BoardError
+from gol_gpu.core.tasks import complete
 from gol_gpu.export.filming import film
 from gol_gpu.export.options import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, ExportOptions
+from gol_gpu.headless import headless_engine, shared_gpu
 from gol_gpu.render.themes import THEMES
 from gol_gpu.workspace.start import Start
-from gol_gpu.world import step_until
 
 
 def _region(ctx: click.Context, param: click.Parameter, text: str | None) -> Rect | None:
@@ -46,8 +47,16 @@ def _region(ctx: click.Context, param: click.Parameter, text: str | None) -> Rec
 @click.option("--step", type=click.IntRange(min=1), default=1, metavar="N", help="Generations a frame.")
 @click.option("--fps", type=float, metavar="RATE", help=f"Frames a second. Default: {USUAL_FPS}.")
 @click.option("--loop", is_flag=True, help="Film exactly one period of what is shown.")
+@engine_option
 def render(
-    start: Start, generations: int, output: Path, fit: bool, region: Rect | None, theme: str, **options: Any
+    start: Start,
+    generations: int,
+    output: Path,
+    fit: bool,
+    region: Rect | None,
+    theme: str,
+    engine: str,
+    **options: Any,
 ) -> None:
     """Write a picture or a film of a board."""
     shot = ExportOptions(output, theme=THEMES[theme], **options)
@@ -56,21 +65,25 @@ def render(
     if shot.loop and shot.frames:
         raise click.UsageError("give --frames or --loop, not both")
     shot.check()
-    rect = region or Rect(0, 0, *start.size)
-    if rect.width > start.size[0] or rect.height > start.size[1]:
-        raise BoardError("the region is larger than the {}x{} board".format(*start.size))
+    rect = region or start.topology.bounds
+    if rect.width > start.topology.width or rect.height > start.topology.height:
+        raise BoardError("the region is larger than the {}x{} board".format(*start.topology.size))
     if not fit and not shot.loop:
         shot.timing(shot.size_for(rect), None)
-    with start.world() as world:
-        RunPlan(start, generations).run(world)
+    with start.new_board(headless_engine(engine)) as board:
+        RunPlan(start, generations).run(board)
         if fit:
             filmed = ((shot.frames or USUAL_FRAMES) - 1) * shot.step * shot.is_film
-            rect = live_bounds(world, LOOP_FRAMING if shot.loop else filmed).grown(FIT_MARGIN)
-        elif not region and sys.stderr.isatty() and 20 * max(live_bounds(world)[2:]) < max(start.size):
+            rect = complete(
+                finding_future_bounds(board, LOOP_FRAMING if shot.loop else filmed, REAL_TIME)
+            ).grown(FIT_MARGIN)
+        elif (
+            not region and sys.stderr.isatty() and 20 * max(live_bounds(board)[2:]) < max(start.topology.size)
+        ):
             click.echo("The pattern is a speck on the whole board; add --fit to see it large.", err=True)
         with (
             progress_bar("frames") as bar,
-            closing(film(world, rect, shot, partial(step_until, world))) as work,
+            closing(film(shared_gpu(), board, rect, shot, board.step_until)) as work,
         ):
             for progress in work:
                 bar.total = progress.total

@@ -10,6 +10,7 @@ from gol_gpu.cli.options import board_options, engine_option, generations_option
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable, save_or_rescue
 from gol_gpu.formats.table import TABLE_ENDINGS, save_populations
+from gol_gpu.headless import headless_engine
 from gol_gpu.workspace.start import Start
 
 
@@ -41,29 +42,29 @@ def run(
         if path:
             check_writable(path, endings)
     plan = RunPlan(start, generations, until_settled)
-    with start.world(engine) as world:
+    with start.new_board(headless_engine(engine)) as board:
         try:
             with plan.stopping_on_interrupt():
                 if populations:
-                    rows = ((world.generation, world.population) for _ in plan.follow(world, every or 1))
+                    rows = ((board.generation, board.population) for _ in plan.follow(board, every or 1))
                     save_populations(populations, rows)
                 else:
-                    plan.run(world)
+                    plan.run(board)
         except KeyboardInterrupt:
             plan.interrupted = True
         if output:
-            save_or_rescue(world.to_pattern(), output)
+            save_or_rescue(board.to_pattern(), output)
         if plan.interrupted:
             saved = f"; saved that board to {output}" if output else ""
-            raise click.ClickException(f"interrupted at generation {world.generation}{saved}")
+            raise click.ClickException(f"interrupted at generation {board.generation}{saved}")
         facts = {
-            "generation": world.generation,
-            "population": world.population,
-            "width": world.width,
-            "height": world.height,
-            "rule": str(world.rule),
+            "generation": board.generation,
+            "population": board.population,
+            "width": board.topology.width,
+            "height": board.topology.height,
+            "rule": str(board.rule),
         }
-    facts |= start.published | plan.report(world)
-    line = "generation {generation}, population {population}, {width}x{height} torus, rule {rule}"
-    line += (", seed {seed}" if start.published else "") + (", settled" if plan.settled else "")
-    click.echo(json.dumps(facts) if as_json else line.format_map(facts))
+    facts |= start.seed_report | plan.report(board)
+    line = "generation {generation}, population {population}, {topology}, rule {rule}"
+    line += (", seed {seed}" if start.seed_report else "") + (", settled" if plan.settled else "")
+    click.echo(json.dumps(facts) if as_json else line.format(**facts, topology=board.topology))

@@ -8,13 +8,13 @@ import numpy as np
 from tqdm import tqdm
 
 from gol_gpu.core.cells import Grid
-from gol_gpu.engines.gpu.autotune import uses_compute
-from gol_gpu.gl import current_gpu
+from gol_gpu.engines.gpu.diagnostics import uses_compute
+from gol_gpu.headless import shared_gpu
 from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 
 _RULES = ("B3/S23", "B36/S23", "B3678/S34678", "B1357/S02468", "B0123478/S01234678", "B03/S23")
-# Less than a block, whole blocks, cut blocks on either axis or both. The last four suit the compute shader.
+# The sizes go from a single cell up, even and uneven on either axis. The last four suit the compute shader.
 _SIZES = (
     (1, 1),
     (2, 3),
@@ -27,11 +27,11 @@ _SIZES = (
     (1079, 1024),
     (1024, 1024),
 )
-# Every length of pass, alone and together.
+# These steps use every length of pass, alone and together.
 _STEPS = (1, 3, 6, 8, 21)
 _LONG_STEPS = (200, 7, 1, 300)
-# Asked for more at once, a fast GPU would sooner draw every tile.
-_LEISURELY = 48
+# If it were asked for more generations at once, a fast GPU would let no tile sleep.
+_SLOW_STEP = 48
 
 Comparison = tuple[str, Grid, Grid]
 """What was done, what the GPU has, and what it should have."""
@@ -56,20 +56,20 @@ def _soups(rule: str) -> Iterator[Comparison]:
 
 
 def _large_board(software: bool) -> Iterator[Comparison]:
-    """Check a board that takes several draws a pass. It repeats one tile, so the reference need not."""
-    tile = np.random.default_rng(1).integers(0, 2, (487, 509), np.uint8)
+    """Check a board that takes several draws a pass. It repeats one soup, so the reference need not."""
+    unit = np.random.default_rng(1).integers(0, 2, (487, 509), np.uint8)
     repeats = 9 if software else 35
-    with World(tile.shape[1] * repeats, tile.shape[0] * repeats) as world:
-        for y in range(0, world.height, len(tile)):
-            world.write(np.tile(tile, repeats), 0, y)
+    with World(unit.shape[1] * repeats, unit.shape[0] * repeats) as world:
+        for y in range(0, world.height, len(unit)):
+            world.write(np.tile(unit, repeats), 0, y)
         world.step(sum(_STEPS))
-        expected = np.tile(step(tile, generations=sum(_STEPS)), repeats)
-        for y in range(0, world.height, len(tile)):
-            yield f"{world.width}x{world.height}, from row {y}", world.read(0, y, height=len(tile)), expected
+        expected = np.tile(step(unit, generations=sum(_STEPS)), repeats)
+        for y in range(0, world.height, len(unit)):
+            yield f"{world.width}x{world.height}, from row {y}", world.read(0, y, height=len(unit)), expected
 
 
 def _without_compute(comparisons: Callable[[], Iterator[Comparison]]) -> Iterator[Comparison]:
-    with current_gpu().without_compute():
+    with shared_gpu().without_compute():
         yield from comparisons()
 
 
@@ -91,8 +91,8 @@ def _sleeping_tiles() -> Iterator[Comparison]:
 
 
 def _step_slowly(world: World, generations: int) -> None:
-    for done in range(0, generations, _LEISURELY):
-        world.step(min(_LEISURELY, generations - done))
+    for done in range(0, generations, _SLOW_STEP):
+        world.step(min(_SLOW_STEP, generations - done))
 
 
 class _Mismatch(Exception):
@@ -111,7 +111,7 @@ def _compare(comparisons: Iterator[Comparison]) -> int:
 @click.command()
 def verify() -> None:
     """Check this GPU against the reference engine, bit for bit."""
-    gpu = current_gpu()
+    gpu = shared_gpu()
     click.echo(f"Device: {gpu.description}")
     checks: dict[str, Callable[[], Iterator[Comparison]]] = {rule: partial(_soups, rule) for rule in _RULES}
     checks["B3/S23, large board"] = partial(_large_board, gpu.software)

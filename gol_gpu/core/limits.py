@@ -38,11 +38,14 @@ class Extent:
             yield piece
 
 
-def board_size(width: int, height: int, advice: Callable[[], str] = str) -> tuple[int, int]:
-    """Return the size as ints, or refuse it."""
-    width, height = whole(width, "a board's width", 1), whole(height, "a board's height", 1)
+def board_size(width: int, height: int) -> tuple[int, int]:
+    """Return a size as ints, or refuse what is no size."""
+    return whole(width, "a board's width", 1), whole(height, "a board's height", 1)
+
+
+def check_board_size(width: int, height: int, advice: Callable[[], str] = str) -> None:
+    """Refuse a size that is past the limit. The refusal ends with what `advice` returns."""
     if not fits_a_board(width, height):
         raise BoardError(
             f"a {width}x{height} board is too large: {SIZE_LIMIT}; choose a smaller size{advice()}"
         )
-    return width, height

@@ -1,19 +1,179 @@
-"""Work that is done a slice at a time, between frames."""
+"""Tasks: work that is done a slice at a time between frames, with progress and cancelling.
 
-import time
-from collections.abc import Iterator
-from concurrent.futures import Future, wait
-from typing import Any
+The work is written as a generator of short *steps*. After each it yields nothing, or its `Progress`, or the
+`Future` of another thread that it must wait for. Cancelling raises `Cancelled` at the place of that yield.
+"""
 
-_NAP_SECONDS = 0.004
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from threading import Event
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from gol_gpu.core.clock import NO_DEADLINE, Clock, Deadline
+from gol_gpu.core.errors import GolError
+
+T = TypeVar("T")
+
+STEP_SECONDS = 0.004
+"""A step that can choose its length should take about this long."""
 
 
-def run_until(work: Iterator[None], deadline: float) -> bool:
-    """Return whether the work came to its end by the deadline."""
-    return all(time.perf_counter() < deadline for _ in work)
+class Progress(NamedTuple):
+    text: str
+    done: int = 0
+    total: int = 0
+    """It is 0 if there is no telling how far the work has come."""
 
 
-def awaiting(future: Future[Any]) -> Iterator[None]:
-    """Yield now and then until another thread is done, leaving the processor to it."""
-    while not wait([future], _NAP_SECONDS).done:
-        yield
+Steps = Generator[Progress | Future[Any] | None, None, T]
+
+
+class Cancelled(BaseException):
+    """Ends work that is no longer wanted. Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+class BoardUse(Enum):
+    NONE = auto()
+    HOLDS = auto()
+    """The task reads the board over several frames, so the board waits for it."""
+    MOVES = auto()
+    """The task takes the board to another generation, so it waits for those that hold the board."""
+
+
+@dataclass(eq=False)
+class Task(Generic[T]):
+    steps: Steps[T]
+    board_use: BoardUse = BoardUse.NONE
+    progress: Progress | None = None
+    """A task that starts with this is one that the user sees, waits for and can cancel."""
+    slice_seconds: float | None = None
+    """Its time in each frame. By default it gets the time that the simulation would have."""
+    on_error: Callable[[GolError], None] | None = None
+    """This takes a refusal that comes after the first slice, in place of the scheduler's own handler."""
+    finishes_on_quit: bool = False
+    done: bool = field(default=False, init=False)
+    result: T = field(init=False)
+    _cancelled: bool = field(default=False, init=False)
+    _awaited: Future[Any] | None = field(default=None, init=False)
+
+    def run(self, deadline: Deadline) -> bool:
+        """Take one step, and more until the deadline. Return whether the task is done."""
+        while not self.done:
+            # Sleeping here leaves the processor and the interpreter to the other thread.
+            seconds = deadline.remaining if self._awaited else 0
+            if self._awaited and not wait([self._awaited], None if seconds == math.inf else seconds).done:
+                break
+            self._resume(self.steps.__next__)
+            if deadline.passed:
+                break
+        return self.done
+
+    def cancel(self) -> None:
+        """Most tasks end at once. One that catches `Cancelled` may take more steps to end properly."""
+        if not (self.done or self._cancelled):
+            self._cancelled = True
+            self._resume(lambda: self.steps.throw(Cancelled()))
+
+    def _resume(self, step: Callable[[], Progress | Future[Any] | None]) -> None:
+        try:
+            report = step()
+        except StopIteration as end:
+            self.done, self.result = True, end.value
+        except Cancelled:
+            self.done = True
+        except BaseException:
+            self.done = True
+            raise
+        else:
+            self._awaited = report if isinstance(report, Future) else None
+            self.progress = report if isinstance(report, Progress) else self.progress
+
+
+def complete(steps: Steps[T]) -> T:
+    """Take all the steps at once, and return their result."""
+    task = Task(steps)
+    task.run(NO_DEADLINE)
+    return task.result
+
+
+class Scheduler:
+    """Runs every task of a window, and so knows whether the board may move on."""
+
+    def __init__(self, clock: Clock, on_error: Callable[[GolError], None]) -> None:
+        self.clock, self._on_error = clock, on_error
+        self._tasks: list[Task[Any]] = []
+
+    @property
+    def running(self) -> list[Task[Any]]:
+        return [task for task in self._tasks if not task.done]
+
+    def uses_board(self, use: BoardUse) -> bool:
+        return any(task.board_use is use for task in self.running)
+
+    @property
+    def foreground(self) -> Task[Any] | None:
+        """The newest of the tasks that the user sees."""
+        return next((task for task in reversed(self.running) if task.progress), None)
+
+    def start(self, task: Task[Any], seconds: float) -> None:
+        """Give a task its first slice now, so that a short one is never seen. It may raise a refusal."""
+        self._tasks = [*self.running, task]
+        task.run(Deadline(seconds, self.clock))
+
+    def update(self, deadline: Deadline) -> None:
+        """Give each task its slice of a frame. Those that take the simulation's time share the deadline."""
+        self._tasks, held = self.running, self.uses_board(BoardUse.HOLDS)
+        for task in self.running:
+            if not (held and task.board_use is BoardUse.MOVES):
+                self._run(task, Deadline(task.slice_seconds, self.clock) if task.slice_seconds else deadline)
+
+    def shut_down(self) -> None:
+        """Cancel the tasks that may be given up on quitting, and wait for the others."""
+        while tasks := self.running:
+            for task in tasks:
+                if not task.finishes_on_quit:
+                    task.cancel()
+            for task in tasks:
+                self._run(task, NO_DEADLINE)
+
+    def _run(self, task: Task[Any], deadline: Deadline) -> None:
+        try:
+            task.run(deadline)
+        except GolError as error:
+            (task.on_error or self._on_error)(error)
+
+
+_thread_cancelled: ContextVar[Event] = ContextVar("thread_cancelled")
+
+
+def in_background(work: Callable[[], T], wait_if_cancelled: bool = False) -> Steps[T]:
+    """Do some work on a thread of its own. If the task is cancelled, it ends at its next `stop_if_cancelled`.
+
+    With `wait_if_cancelled` the task waits for that, and goes on as usual if the work came to its end first.
+    """
+    cancelled = Event()
+    thread = ThreadPoolExecutor(1, initializer=_thread_cancelled.set, initargs=(cancelled,))
+    future = thread.submit(work)
+    thread.shutdown(wait=False)
+    try:
+        yield future
+    except Cancelled:
+        cancelled.set()
+        if not wait_if_cancelled:
+            raise
+        yield future
+    finally:
+        cancelled.set()
+    return future.result()
+
+
+def stop_if_cancelled() -> None:
+    """Raise `Cancelled` on a thread whose task has been cancelled. Long loops call this now and then."""
+    if (cancelled := _thread_cancelled.get(None)) and cancelled.is_set():
+        raise Cancelled

@@ -1,48 +1,175 @@
-"""What every engine offers."""
+"""The whole contract between an engine and the layers above it."""
 
 from __future__ import annotations
 
+import itertools
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
-from gol_gpu.core.cells import Grid, Rect
+import numpy as np
+
+from gol_gpu.core.cells import BitRows, Grid, Piece, Rect, pieces_of_rows
 from gol_gpu.core.soup import Soup
+from gol_gpu.core.topology import Topology
 from gol_gpu.rules.base import Rule
+
+if TYPE_CHECKING:
+    from gol_gpu.engines.shade_map import Region, ShadeMap
+    from gol_gpu.gl import Gpu
+
+# All engines take their revisions from this counter, so that a revision also tells one board from another.
+_revisions = itertools.count(1)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A copy of a rectangle of cells, which can be kept or sent to another process.
+
+    An engine may subclass this to keep `data` in its own layout, so that taking a snapshot costs little.
+    """
+
+    rect: Rect
+    """It may be larger than what was asked for. Its x and its width are multiples of eight."""
+    data: bytes
+
+    @staticmethod
+    def of_grid(grid: Grid, x: int = 0, y: int = 0) -> Snapshot:
+        rows = np.packbits(grid, axis=1, bitorder="little")
+        return Snapshot(Rect(x, y, 8 * rows.shape[1], len(rows)), rows.tobytes())
+
+    def rows(self) -> BitRows:
+        """Return the cells of `rect`. Any that lie past the board's edge are dead."""
+        return np.frombuffer(self.data, np.uint8).reshape(self.rect.height, -1)
+
+    def grid(self, part: Rect) -> Grid:
+        """Return some of the cells. `part` is in the board's coordinates."""
+        cells = np.unpackbits(self.rows(), axis=1, bitorder="little")
+        return cells[part.moved(-self.rect.x, -self.rect.y).slices]
+
+    def pieces(self) -> Iterator[Piece]:
+        return pieces_of_rows(self.rows(), self.rect.x, self.rect.y)
+
+
+@dataclass
+class Readback:
+    """Snapshots that have been asked for. An engine's subclass may copy them while other work goes on."""
+
+    snapshots: list[Snapshot]
+
+    def collect(self) -> list[Snapshot]:
+        """Return the snapshots, once. A frame after they were asked for, this does not have to wait."""
+        return self.snapshots
+
+    def release(self) -> None:
+        """Give the snapshots up without collecting them."""
+
+
+class ViewSource(ABC):
+    """Turns an engine's cells into the densities that the renderer draws."""
+
+    @abstractmethod
+    def shade(self, into: ShadeMap, region: Region, part: Rect | None = None) -> None:
+        """Fill a shade map, or a part of its texture, with a region of the board as it is now."""
+
+    @abstractmethod
+    def shade_with_heat(self, into: ShadeMap, region: Region, previous: ShadeMap) -> None:
+        """Do the same, and add what has changed since the call that filled `previous`."""
+
+    @abstractmethod
+    def release(self) -> None: ...
 
 
 class Engine(ABC):
-    """A torus of cells, empty at first. Rectangles lie within the board: `World` does the wrapping."""
+    """Holds the cells of a board, which is empty at first, and advances them.
 
-    def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
-        # Kept here so that it changes in the same statement as the cells: Ctrl+C cannot part the two.
+    Every rectangle that an engine is given lies within the board, because `Board` does the wrapping.
+    """
+
+    def __init__(self, topology: Topology) -> None:
+        self.topology = topology
+        # An engine changes this in the same statement as the cells, so that Ctrl+C cannot part the two.
         self.generation = 0
+        self.revision = next(_revisions)
+        """A number that grows whenever the cells may have changed, and when the engine is closed."""
+
+    def _new_revision(self) -> int:
+        self.revision = next(_revisions)
+        return self.revision
+
+    def check_thread(self) -> None:  # noqa: B027  Most engines work on any thread.
+        """Raise if the engine cannot be used from the present thread."""
 
     @abstractmethod
-    def work(self, rule: Rule, most: int, pieces: int = 1) -> None:
-        """Do up to so many short pieces of work towards advancing by `most` generations.
+    def close(self) -> None:
+        """Free the board's memory."""
 
-        A large board may need several calls before `generation` moves; it stays whole meanwhile.
+    # Stepping
+
+    @abstractmethod
+    def advance(self, rule: Rule, generations: int, effort: int = 1) -> None:
+        """Work towards a board that is so many generations later, for up to `effort` short units of work.
+
+        On a large board it may take several calls before `generation` moves. The board stays whole meanwhile.
         """
 
     @abstractmethod
     def wait(self) -> None:
-        """Return when the work asked for has been done."""
+        """Return when all the work that was asked for has been done."""
+
+    @property
+    def preferred_stride(self) -> int:
+        """Advancing by a multiple of this many generations is cheaper than by any other number."""
+        return 1
 
     @abstractmethod
     def watch_edges(self) -> None:
-        """From now on, look after each pass for live cells in the outermost rows and columns."""
+        """Start to look, in every generation to come, for a live cell in the outermost rows and columns."""
 
     @abstractmethod
-    def reached_an_edge(self) -> bool:
-        """Return whether that has found any. If so, the watch is over."""
+    def edge_contact(self) -> int | None:
+        """Return the first generation since `watch_edges` that had such a cell, if there was one."""
+
+    # Reading
 
     @abstractmethod
+    def snapshot(self, rect: Rect) -> Snapshot: ...
+
+    def begin_readback(self, rects: list[Rect]) -> Readback:
+        """Ask for snapshots of the board as it is now, without waiting for them."""
+        return Readback([self.snapshot(rect) for rect in rects])
+
     def read(self, rect: Rect) -> Grid:
-        """Return a copy of these cells."""
+        return self.snapshot(rect).grid(rect)
 
     @abstractmethod
-    def read_packed(self, texels: Rect) -> bytes:
-        """Return these texels in the layout of `packing`."""
+    def occupied(self) -> list[Rect]:
+        """Return rectangles of moderate size that do not overlap and together hold every live cell."""
+
+    @abstractmethod
+    def changed_since(self, revision: int, side: int) -> list[Rect]:
+        """Return rectangles, made of squares of `side` cells, that hold every change since a revision.
+
+        `side` is a power of two, from 256 up. At revision 0 every board is empty.
+        """
+
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @abstractmethod
+    def fingerprint(self) -> tuple[int, int]:
+        """Return the population and a 64-bit hash of the cells, to compare with others from this engine."""
+
+    def counting(self, fingerprint: bool = False) -> Iterator[None]:
+        """Do in short steps the work of `population`, or of `fingerprint`. They end if the board changes."""
+        yield from ()
+
+    @abstractmethod
+    def view_source(self, gpu: Gpu) -> ViewSource:
+        """Return a new way to draw this board on a GPU. The caller releases it."""
+
+    # Editing
 
     @abstractmethod
     def write(self, x: int, y: int, grid: Grid) -> None:
@@ -57,17 +184,13 @@ class Engine(ABC):
         """Replace every cell."""
 
     @abstractmethod
-    def population(self) -> int:
-        """Return the number of live cells."""
+    def restore(self, snapshot: Snapshot) -> None:
+        """Put back the cells of a snapshot from an engine of the same kind and size."""
 
     @abstractmethod
-    def occupied(self) -> list[Rect]:
-        """Return rectangles of moderate size that do not overlap and together hold every live cell."""
+    def write_differences(self, one: Self, other: Self) -> None:
+        """Make alive just those cells in which two other engines of the same kind and size differ."""
 
-    @abstractmethod
-    def copy(self) -> Engine:
-        """Return another engine with the same cells and generation."""
 
-    @abstractmethod
-    def close(self) -> None:
-        """Free the board's memory."""
+EngineFactory = Callable[[Topology], Engine]
+"""Makes an empty engine, or refuses a board that is too large for it."""

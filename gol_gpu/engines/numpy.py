@@ -1,75 +1,98 @@
 """The reference engine: a NumPy array with a byte for each cell."""
 
+from typing import Self
+
 import numpy as np
 
 from gol_gpu.core.cells import Grid, Rect
 from gol_gpu.core.errors import BoardError
+from gol_gpu.core.limits import check_board_size
 from gol_gpu.core.soup import Soup
-from gol_gpu.engines.base import Engine
-from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH, pack
+from gol_gpu.core.topology import Topology
+from gol_gpu.engines.base import Engine, Snapshot, ViewSource
+from gol_gpu.engines.gpu.copying_view import CopyingViewSource
+from gol_gpu.gl import Gpu
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.reference import step
+from gol_gpu.rules.reference import next_generation
 
-# A step holds some eight copies of the board.
+# A step holds about eight copies of the board.
 _MAX_CELLS = 1 << 28
+_OCCUPIED_SIDE = 256
 
 
 class NumpyEngine(Engine):
-    def __init__(self, width: int, height: int) -> None:
-        super().__init__(width, height)
+    def __init__(self, topology: Topology) -> None:
+        super().__init__(topology)
+        width, height = topology.size
+        check_board_size(width, height)
         if width * height > _MAX_CELLS:
             raise BoardError(
                 f"a {width}x{height} board is too large for the numpy engine, whose limit is "
                 f"{_MAX_CELLS:,} cells (16384x16384); choose a smaller size or the gpu engine"
             )
         self._grid: Grid = np.zeros((height, width), np.uint8)
-        self._watching = self._reached = False
+        self._watching = False
+        self._contact: int | None = None
 
-    def work(self, rule: Rule, most: int, pieces: int = 1) -> None:
-        for _ in range(min(most, pieces)):
-            self._grid, self.generation = step(self._grid, rule), self.generation + 1
-            if self._watching:
-                self._reached |= bool(self._grid[[0, -1]].any() or self._grid[:, [0, -1]].any())
+    def close(self) -> None:
+        self._new_revision()
+        self._grid = np.zeros((0, 0), np.uint8)
 
-    def watch_edges(self) -> None:
-        self._watching, self._reached = True, False
-
-    def reached_an_edge(self) -> bool:
-        reached, self._watching, self._reached = self._reached, self._watching and not self._reached, False
-        return reached
+    def advance(self, rule: Rule, generations: int, effort: int = 1) -> None:
+        for _ in range(min(generations, effort)):
+            grid = next_generation(self._grid, rule, self.topology)
+            self._new_revision()
+            self._grid, self.generation = grid, self.generation + 1
+            if self._watching and (grid[[0, -1]].any() or grid[:, [0, -1]].any()):
+                self._watching, self._contact = False, self.generation
 
     def wait(self) -> None:
         """Nothing is ever queued."""
 
+    def watch_edges(self) -> None:
+        self._watching, self._contact = True, None
+
+    def edge_contact(self) -> int | None:
+        return self._contact
+
+    def snapshot(self, rect: Rect) -> Snapshot:
+        left, right = rect.x // 8 * 8, -(-(rect.x + rect.width) // 8) * 8
+        return Snapshot.of_grid(self._grid[rect.y : rect.y + rect.height, left:right], left, rect.y)
+
     def read(self, rect: Rect) -> Grid:
-        return self._grid[rect.y : rect.y + rect.height, rect.x : rect.x + rect.width].copy()
+        return self._grid[rect.slices].copy()
 
-    def read_packed(self, texels: Rect) -> bytes:
-        x, y, width, height = np.multiply(texels, (BLOCK_WIDTH, BLOCK_HEIGHT) * 2)
-        part = self._grid[y : y + height, x : x + width]
-        return pack(np.pad(part, ((0, height - part.shape[0]), (0, width - part.shape[1])))).tobytes()
+    def occupied(self) -> list[Rect]:
+        return [rect for rect in self.topology.bounds.split(_OCCUPIED_SIDE) if self._grid[rect.slices].any()]
 
-    def write(self, x: int, y: int, grid: Grid) -> None:
-        self._grid[y : y + grid.shape[0], x : x + grid.shape[1]] = grid
-
-    def paint(self, x: int, y: int, grid: Grid, alive: bool) -> None:
-        under = self._grid[y : y + grid.shape[0], x : x + grid.shape[1]]
-        under[...] = under | grid if alive else under & ~grid
-
-    def fill(self, soup: Soup) -> None:
-        for tile in self.occupied():
-            self.write(tile.x, tile.y, soup.grid(tile))
+    def changed_since(self, revision: int, side: int) -> list[Rect]:
+        width, height = (-(-length // side) * side for length in self.topology.size)
+        return [Rect(0, 0, width, height)] if revision < self.revision else []
 
     def population(self) -> int:
         return int(np.count_nonzero(self._grid))
 
-    def occupied(self) -> list[Rect]:
-        return list(Rect(0, 0, self.width, self.height).split())
+    def fingerprint(self) -> tuple[int, int]:
+        return self.population(), hash(np.packbits(self._grid).tobytes())
 
-    def copy(self) -> Engine:
-        twin = NumpyEngine(self.width, self.height)
-        twin._grid, twin.generation = self._grid.copy(), self.generation
-        return twin
+    def view_source(self, gpu: Gpu) -> ViewSource:
+        return CopyingViewSource(self, gpu)
 
-    def close(self) -> None:
-        self._grid = np.zeros((0, 0), np.uint8)
+    def write(self, x: int, y: int, grid: Grid) -> None:
+        self._new_revision()
+        self._grid[y : y + grid.shape[0], x : x + grid.shape[1]] = grid
+
+    def paint(self, x: int, y: int, grid: Grid, alive: bool) -> None:
+        under = self._grid[y : y + grid.shape[0], x : x + grid.shape[1]]
+        self.write(x, y, under | grid if alive else under & ~grid)
+
+    def fill(self, soup: Soup) -> None:
+        for part in self.topology.bounds.split():
+            self.write(part.x, part.y, soup.grid(part))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if rect := snapshot.rect.clipped(self.topology.bounds):
+            self.write(rect.x, rect.y, snapshot.grid(rect))
+
+    def write_differences(self, one: Self, other: Self) -> None:
+        self.write(0, 0, one._grid ^ other._grid)

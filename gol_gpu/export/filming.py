@@ -1,7 +1,6 @@
 """Making a picture or a film in short turns, so that a window can go on drawing between them."""
 
 import hashlib
-import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -10,21 +9,22 @@ from typing import NamedTuple, TypeVar
 
 from PIL import Image
 
-from gol_gpu.analysis.census import excerpt_of, survey_of
+from gol_gpu.analysis.census import survey_of
+from gol_gpu.analysis.excerpt import SECTOR_SIDE, Excerpt
+from gol_gpu.board import Board
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.errors import BoardError
 from gol_gpu.export.encoders import ENCODERS
 from gol_gpu.export.options import ExportOptions
 from gol_gpu.formats.saving import replacing
-from gol_gpu.gl import Target, current_gpu
+from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.camera import Camera
-from gol_gpu.workspace.detection.scheduler import view_region
-from gol_gpu.world import World, cells_within, gpu_engine
 
 T = TypeVar("T")
-Travel = Callable[[int, float], object]
-"""Takes the world towards a generation, until a time of `time.perf_counter`."""
+Travel = Callable[[int, Deadline], object]
+"""Takes the board towards a generation, until a time of `time.perf_counter`."""
 
 LOOP_SEARCH = 1000
 _LOOP_MOST_CELLS = 1 << 22
@@ -41,18 +41,20 @@ class Progress(NamedTuple):
     total: int
 
 
-def film(world: World, rect: Rect, shot: ExportOptions, travel: Travel) -> Generator[Progress, None, None]:
+def film(
+    gpu: Gpu, board: Board, rect: Rect, shot: ExportOptions, travel: Travel
+) -> Generator[Progress, None, None]:
     """Write a rectangle of the board from the present generation on. Closed early, it writes nothing."""
     shot.check()
 
     def reach(goal: int, progress: Progress) -> Iterator[Progress]:
-        while world.generation < goal:
-            travel(goal, time.perf_counter() + _TURN_SECONDS)
+        while board.generation < goal:
+            travel(goal, Deadline(_TURN_SECONDS, REAL_TIME))
             yield progress
 
-    camera = Camera((world.width, world.height), shot.size_for(rect))
+    camera = Camera(board.topology, shot.size_for(rect))
     camera.frame(rect)
-    period = (yield from _period(world, rect, reach)) if shot.loop else None
+    period = (yield from _period(board, rect, reach)) if shot.loop else None
     total, fps = shot.timing(camera.screen, period)
     look = DrawOptions(shot.theme, shot.heat, echo=0.0, seam=0.0)
     if shot.is_film:
@@ -60,12 +62,12 @@ def film(world: World, rect: Rect, shot: ExportOptions, travel: Travel) -> Gener
         look = replace(look, theme=replace(shot.theme, background=(shot.theme.background[0],) * 2))
     # A loop in heat colours first goes round unfilmed, to begin with the trails that it ends with.
     run_in = -(-_WARMING_FRAMES // total) * total if period and shot.heat else 0
-    core, first = view_region(camera) if shot.colours else None, world.generation
+    core, first = camera.surroundings(SECTOR_SIDE) if shot.colours else None, board.generation
 
     with ExitStack() as files, ExitStack() as cleanup:
         add = files.enter_context(ENCODERS[shot.ending](files.enter_context(replacing(shot.path)), fps))
         thread = cleanup.enter_context(ThreadPoolExecutor(1))
-        target, renderer = Target(current_gpu(), camera.screen), BoardRenderer(current_gpu())
+        target, renderer = Target(gpu, camera.screen), BoardRenderer(gpu)
         cleanup.callback(target.release)
         cleanup.callback(renderer.release)
         for frame in range(-run_in, total):
@@ -73,10 +75,10 @@ def film(world: World, rect: Rect, shot: ExportOptions, travel: Travel) -> Gener
             yield from reach(first + (frame + run_in) * shot.step, progress)
             if core and frame >= 0:
                 seconds = _SURVEY_SECONDS if frame else _FIRST_SURVEY_SECONDS
-                survey = thread.submit(survey_of, excerpt_of(gpu_engine(world), world.rule, core), seconds)
+                survey = thread.submit(survey_of, Excerpt.of(board, core), seconds)
                 surveys.append((yield from _result(survey, progress)))
             # Only now, since a window may resize its board between turns.
-            engine = gpu_engine(world)
+            engine = board.engine
             renderer.draw(target.framebuffer, engine, camera, look, surveys)
             engine.wait()
             if frame >= 0:
@@ -92,18 +94,18 @@ def _result(future: Future[T], progress: Progress) -> Generator[Progress, None, 
 
 
 def _period(
-    world: World, rect: Rect, reach: Callable[[int, Progress], Iterator[Progress]]
+    board: Board, rect: Rect, reach: Callable[[int, Progress], Iterator[Progress]]
 ) -> Generator[Progress, None, int]:
     """Run on until a rectangle has gone through the same cycle twice, and return the length of that."""
-    width, height = min(rect.width, world.width), min(rect.height, world.height)
-    if width * height > _LOOP_MOST_CELLS and world.population > _LOOP_MOST_CELLS // 64:
+    width, height = min(rect.width, board.topology.width), min(rect.height, board.topology.height)
+    if width * height > _LOOP_MOST_CELLS and board.population > _LOOP_MOST_CELLS // 64:
         raise BoardError("this is too large a part of the board to loop; choose the part that repeats")
     marks: list[bytes] = []
     for _ in range(2 * LOOP_SEARCH + 1):
-        cells = cells_within(world, rect._replace(width=width, height=height))
+        cells = board.cells_within(rect._replace(width=width, height=height))
         if not cells.population:
             raise BoardError(
-                f"there is nothing to loop: by generation {world.generation:,} all has died or flown away"
+                f"there is nothing to loop: by generation {board.generation:,} all has died or flown away"
             )
         parts = [
             repr(cells.origin).encode(),
@@ -113,5 +115,5 @@ def _period(
         for period in (n for n in range(1, (len(marks) + 1) // 2) if marks[-1 - n] == marks[-1]):
             if marks[-1 - period :] == marks[-1 - 2 * period : -period]:
                 return period
-        yield from reach(world.generation + 1, Progress(0, 0))
+        yield from reach(board.generation + 1, Progress(0, 0))
     raise BoardError(f"what is in view does not repeat within {LOOP_SEARCH:,} generations, so it cannot loop")

@@ -6,18 +6,16 @@ from dataclasses import dataclass
 import moderngl
 from pyglm import glm
 
-from gol_gpu.analysis.excerpt import TILE
+from gol_gpu.analysis.excerpt import SECTOR_SIDE
 from gol_gpu.analysis.survey import Survey
-from gol_gpu.engines.gpu.engine import GpuEngine
-from gol_gpu.engines.gpu.heat_history import HeatHistory
-from gol_gpu.engines.view import MAX_LEVEL, Region, ShadeMap
+from gol_gpu.engines.base import Engine, ViewSource
+from gol_gpu.engines.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.gl import Gpu
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.overview import FIRST_LEVEL, Overview
 from gol_gpu.render.themes import Theme
 from gol_gpu.render.tint_map import TintMap
 from gol_gpu.workspace.workspace import Workspace
-from gol_gpu.world import gpu_engine
 
 # The sizes of a cell, in pixels of an unscaled display, between which the grid fades in.
 _GRID_FADE = 5.0, 13.0
@@ -49,26 +47,26 @@ def level_of_detail(scale: float) -> float:
     return min(halvings + 0.6 * min(1.0, 2 * halvings), MAX_LEVEL + 0.999)
 
 
-def _is_far(scale: float, look: DrawOptions) -> bool:
-    return not look.heat and level_of_detail(scale) >= FIRST_LEVEL
+def _is_far(scale: float, options: DrawOptions) -> bool:
+    return not options.heat and level_of_detail(scale) >= FIRST_LEVEL
 
 
 class BoardRenderer:
     def __init__(self, gpu: Gpu, overview: Overview | None = None) -> None:
-        self._gpu, self.overview = gpu, overview or Overview()
-        # Without and with heat: the fine map, the coarse one, and the fine one before.
+        self._gpu, self.overview = gpu, overview or Overview(gpu)
+        # Without and with heat, these are the fine map and the coarse one. Heat also keeps the last fine one.
         self._maps = {False: [ShadeMap(gpu, 1) for _ in range(2)], True: [ShadeMap(gpu) for _ in range(3)]}
         self._coarsened = False
         self._tints = TintMap(gpu)
-        self._earlier: HeatHistory | None = None
+        self._source: tuple[Engine, ViewSource] | None = None
         self._shown: tuple[object, ...] = ()
 
     def draw(
         self,
         into: moderngl.Framebuffer,
-        engine: GpuEngine,
+        engine: Engine,
         camera: Camera,
-        look: DrawOptions,
+        options: DrawOptions,
         surveys: list[Survey] | None = None,
         may_lag: bool = False,
     ) -> None:
@@ -76,27 +74,27 @@ class BoardRenderer:
 
         With `may_lag`, a far view shows whichever generation the overview has.
         """
-        board, scale, theme = (engine.width, engine.height), camera.scale, look.theme
+        board, scale, theme = engine.topology.size, camera.scale, options.theme
         top_left = camera.point_at(glm.dvec2(0, 0))
         corner, cells = (top_left.x, top_left.y), (camera.screen[0] / scale, camera.screen[1] / scale)
         level, blend = divmod(level_of_detail(scale), 1)
         near = scale >= 1
-        if _is_far(scale, look):
+        if _is_far(scale, options):
             if not may_lag:
                 self.overview.renew(engine)
             fine, coarse = (self.overview.maps(engine)[int(level) + n] for n in (0, 1))
             surveys = None
         else:
-            fine, coarse = self._maps_for(engine, camera, int(level), look.heat)
-        tint = glm.smoothstep(0, 1, (TILE - max(cells)) / _TINT_FADE_CELLS) if surveys else 0.0
+            fine, coarse = self._maps_for(engine, camera, int(level), options.heat)
+        tint = glm.smoothstep(0, 1, (SECTOR_SIDE - max(cells)) / _TINT_FADE_CELLS) if surveys else 0.0
         if surveys and tint:
             self._tints.update(surveys, engine.generation, fine.region, theme)
-        self._gpu.ctx.enable_only(moderngl.BLEND if look.marks else moderngl.NOTHING)
-        self._gpu.shader("board.frag", NEAR=near, HEAT=look.heat, TINT=tint > 0, MARKS=look.marks).draw(
+        self._gpu.ctx.enable_only(moderngl.BLEND if options.marks else moderngl.NOTHING)
+        self._gpu.shader("board.frag", NEAR=near, HEAT=options.heat, TINT=tint > 0, MARKS=options.marks).draw(
             into,
             (0, 0, *camera.screen),
-            **fine.view("fine", corner),
-            **coarse.view("coarse", corner),
+            **fine.on_screen("fine", corner),
+            **coarse.on_screen("coarse", corner),
             tintMap=self._tints.target.texture,
             tint=tint,
             screen=camera.screen,
@@ -104,12 +102,12 @@ class BoardRenderer:
             size=board,
             blend=blend,
             seamPixel=tuple(camera.pixel_of(camera.nearest_copy(glm.dvec2(0, 0)))),
-            homePixel=tuple(camera.stage_middle),
-            echo=look.echo * min(1.0, min(board) * scale / _LEAST_ECHO_PIXELS) ** 2,
-            seamInk=look.seam,
+            homePixel=tuple(camera.free_middle),
+            echo=options.echo * min(1.0, min(board) * scale / _LEAST_ECHO_PIXELS) ** 2,
+            seamInk=options.seam,
             lineWidth=max(1, round(camera.display_scale)),
             detail=glm.smoothstep(*_GRID_FADE, scale / camera.display_scale),
-            glow=(0.7 * math.sin(look.drift + 0.6), 0.7 * math.cos(look.drift + 0.6)),
+            glow=(0.7 * math.sin(options.drift + 0.6), 0.7 * math.cos(options.drift + 0.6)),
             backgroundA=theme.background[0],
             backgroundB=theme.background[1],
             gridColour=theme.grid,
@@ -123,29 +121,23 @@ class BoardRenderer:
         )
         self._gpu.ctx.disable(moderngl.BLEND)
 
-    def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, look: DrawOptions) -> None:
+    def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, options: DrawOptions) -> None:
         """Draw one of a window's frames, for which the overview gets only a share of the time."""
-        engine, camera, playback = gpu_engine(workspace.world), workspace.camera, workspace.playback
+        engine, camera, playback = workspace.board.engine, workspace.camera, workspace.playback
         at_rest = not playback.playing and playback.progress is None
-        self.overview.tend(engine, urgent=at_rest or _is_far(camera.scale, look))
+        self.overview.tend(engine, urgent=at_rest or _is_far(camera.scale, options))
         workspace.view_lags = self.overview.busy
-        self.draw(into, engine, camera, look, workspace.coloured, may_lag=True)
+        self.draw(into, engine, camera, options, workspace.coloured, may_lag=True)
 
-    def _maps_for(
-        self, engine: GpuEngine, camera: Camera, level: int, heat: bool
-    ) -> tuple[ShadeMap, ShadeMap]:
+    def _maps_for(self, engine: Engine, camera: Camera, level: int, heat: bool) -> tuple[ShadeMap, ShadeMap]:
         """Return the fine and the coarse map of what the camera sees, making them if need be."""
-        board, middle = (engine.width, engine.height), camera.centre
-        cells = glm.dvec2(*camera.screen) / camera.scale
+        middle, cells = camera.centre, glm.dvec2(*camera.screen) / camera.scale
 
         def around(size: glm.dvec2) -> Region:
             corner = middle - size / 2
-            return Region.covering(board, level, (corner.x, corner.y), (size.x, size.y))
+            return Region.covering(engine.topology, level, (corner.x, corner.y), (size.x, size.y))
 
-        if self._earlier and (not heat or self._earlier.engine is not engine):
-            self._earlier.release()
-            self._earlier = None
-        region, maps = around(cells), self._maps[heat]
+        region, maps, source = around(cells), self._maps[heat], self._source_of(engine)
         same_board = self._shown == (engine.revision, heat)
         if not (same_board and maps[0].region.holds(region)):
             if same_board:
@@ -154,18 +146,30 @@ class BoardRenderer:
                 region = around(cells * max(1.0, min(3.0, widest.x / cells.x)))
             self._shown, self._coarsened = (), False
             if heat:
-                self._earlier = self._earlier or HeatHistory(engine)
                 maps[0], maps[2] = maps[2], maps[0]
-                maps[0].shade(engine, region, (self._earlier, maps[2], self._earlier.follow()))
+                source.shade_with_heat(maps[0], region, previous=maps[2])
             else:
-                maps[0].shade(engine, region)
+                source.shade(maps[0], region)
             self._shown = engine.revision, heat
         if camera.scale < 1 and not self._coarsened:
             maps[1].coarsen(maps[0])
             self._coarsened = True
         return maps[0], maps[1]
 
+    def _source_of(self, engine: Engine) -> ViewSource:
+        if not self._source or self._source[0] is not engine:
+            self._release_source()
+            self._source = engine, engine.view_source(self._gpu)
+        return self._source[1]
+
+    def _release_source(self) -> None:
+        if self._source:
+            self._source[1].release()
+            self._source = None
+
     def release(self) -> None:
-        for resource in (*self._maps[False], *self._maps[True], self._tints, self._earlier, self.overview):
-            if resource:
-                resource.release()
+        self._release_source()
+        self._tints.release()
+        self.overview.release()
+        for shade_map in self._maps[False] + self._maps[True]:
+            shade_map.release()

@@ -1,7 +1,7 @@
 """Which part of the board is on the screen.
 
-Pixels are the framebuffer's, from its top left. Board points are doubles and are not wrapped: the
-torus is laid out again and again in every direction.
+Pixels are the framebuffer's, from its top left. Points on the board are doubles and are not wrapped, so the
+camera can move on from one copy of the board to the next.
 """
 
 import math
@@ -9,25 +9,28 @@ import math
 from pyglm import glm
 
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.topology import Topology
 
 MAX_CELL_PIXELS = 64
 _EASING_SECONDS = 0.07
 _FIT_FILL = 0.9
+# The surroundings are measured in multiples of this many cells, so that small moves do not change them.
+_SNAP = 64
 
 
 class Camera:
-    def __init__(self, board: tuple[int, int], screen: tuple[int, int]) -> None:
-        self.board, self.screen = board, screen
-        self.stage = Rect(0, 0, *screen)
+    def __init__(self, topology: Topology, screen: tuple[int, int]) -> None:
+        self.topology, self.screen = topology, screen
+        self.free_area = Rect(0, 0, *screen)
         """The part of the screen that no panel covers."""
         self.display_scale = 1.0
-        self.centre = glm.dvec2(*board) / 2
+        self.centre = glm.dvec2(*topology.size) / 2
         """The board point in the middle of the screen."""
         self.scale = 1.0
-        """Pixels a cell."""
+        """The side of a cell, in pixels."""
         self._goal_scale = self.scale
         self._anchor = self._middle
-        # Set during a flight: the board point that is to end up under the anchor.
+        # While the camera flies, this is the point of the board that is to end up under the anchor pixel.
         self._goal_point: glm.dvec2 | None = None
 
     @property
@@ -35,8 +38,10 @@ class Camera:
         return glm.dvec2(*self.screen) / 2
 
     @property
-    def stage_middle(self) -> glm.dvec2:
-        return glm.dvec2(self.stage.x + self.stage.width / 2, self.stage.y + self.stage.height / 2)
+    def free_middle(self) -> glm.dvec2:
+        return glm.dvec2(
+            self.free_area.x + self.free_area.width / 2, self.free_area.y + self.free_area.height / 2
+        )
 
     @property
     def moving(self) -> bool:
@@ -46,7 +51,7 @@ class Camera:
     def scale_range(self) -> tuple[float, float]:
         """The least and the greatest scale: from the whole board to large cells."""
         most = MAX_CELL_PIXELS * self.display_scale
-        return min(self._scale_to_fit(*self.board), most / 4), most
+        return min(self._scale_to_fit(*self.topology.size), most / 4), most
 
     def point_at(self, pixel: glm.dvec2) -> glm.dvec2:
         return self.centre + (pixel - self._middle) / self.scale
@@ -58,29 +63,32 @@ class Camera:
     def pixel_of(self, point: glm.dvec2) -> glm.dvec2:
         return self._middle + (point - self.centre) * self.scale
 
-    def seen(self) -> Rect:
-        """Return the cells on the stage; of an axis that is on it whole, one lap."""
-        x, y = self.cell_at(glm.dvec2(self.stage.x, self.stage.y))
-        width, height = (max(1, math.ceil(pixels / self.scale)) for pixels in self.stage[2:])
-        x, width = (x, width) if width < self.board[0] else (0, self.board[0])
-        y, height = (y, height) if height < self.board[1] else (0, self.board[1])
-        return Rect(x, y, width, height)
+    def visible(self) -> Rect:
+        """Return the cells in the free area, each of them only once."""
+        x, y = self.cell_at(glm.dvec2(self.free_area.x, self.free_area.y))
+        width, height = (max(1, math.ceil(pixels / self.scale)) for pixels in self.free_area[2:])
+        return self.topology.limited(Rect(x, y, width, height))
+
+    def surroundings(self, max_side: int) -> Rect | None:
+        """Return the cells on the screen with some to spare, unless the screen shows more than `max_side`."""
+        if max(self.screen) / self.scale > max_side:
+            return None
+        corner = self.topology.wrap(*self.point_at(glm.dvec2()))
+        x, y = ((math.floor(at / _SNAP) - 1) * _SNAP for at in corner)
+        width, height = ((math.ceil(pixels / self.scale / _SNAP) + 3) * _SNAP for pixels in self.screen)
+        return self.topology.limited(Rect(x, y, width, height))
 
     def nearest_copy(self, point: glm.dvec2) -> glm.dvec2:
-        """Return the copy of a board point that is nearest to the middle of the stage."""
-        board = glm.dvec2(*self.board)
-        laps = (self.point_at(self.stage_middle) - point) / board
-        return point + glm.dvec2(round(laps.x), round(laps.y)) * board
+        """Return the copy of a board point that is nearest to the middle of the free area."""
+        return glm.dvec2(*self.topology.nearest(point.x, point.y, self.point_at(self.free_middle)))
 
-    def change_board(self, board: tuple[int, int]) -> None:
-        """Follow a resize about the middle of the board: keep the same cells in view, if any are left."""
-        old, new = (glm.dvec2(width // 2, height // 2) for width, height in (self.board, board))
-        self.centre += new - self.nearest_copy(old)
-        self.board = board
-        seen = self.point_at(self.stage_middle)
+    def change_board(self, topology: Topology) -> None:
+        """Follow a resize about the middle of the board, and keep the same cells in view if any are left."""
+        self.centre += glm.dvec2(*topology.middle) - self.nearest_copy(glm.dvec2(*self.topology.middle))
+        self.topology, (x, y) = topology, self.point_at(self.free_middle)
         self.zoom(1)
-        if self._goal_scale > self.scale or not (0 <= seen.x <= board[0] and 0 <= seen.y <= board[1]):
-            self.look_at(glm.dvec2(*board) / 2)
+        if self._goal_scale > self.scale or not (0 <= x <= topology.width and 0 <= y <= topology.height):
+            self.look_at(glm.dvec2(*topology.size) / 2)
 
     def pan(self, pixels: glm.dvec2) -> None:
         """Move the board with the pointer."""
@@ -100,14 +108,14 @@ class Camera:
     def zoom_to(self, scale: float, anchor: glm.dvec2 | None = None) -> None:
         least, most = self.scale_range
         self._goal_scale = min(max(scale, least), most)
-        self._anchor, self._goal_point = self.stage_middle if anchor is None else anchor, None
+        self._anchor, self._goal_point = self.free_middle if anchor is None else anchor, None
 
     def look_at(self, point: glm.dvec2) -> None:
-        """Start a flight that brings a board point to the middle of the stage."""
-        self._anchor, self._goal_point = self.stage_middle, self.nearest_copy(point)
+        """Start a flight that brings a board point to the middle of the free area."""
+        self._anchor, self._goal_point = self.free_middle, self.nearest_copy(point)
 
     def fit(self, rect: Rect) -> None:
-        """Start a flight to where a rectangle fills the stage."""
+        """Start a flight to where a rectangle fills the free area."""
         self.zoom_to(self._scale_to_fit(rect.width, rect.height))
         self.look_at(glm.dvec2(rect.x + rect.width / 2, rect.y + rect.height / 2))
 
@@ -126,7 +134,7 @@ class Camera:
         if abs(self.scale / self._goal_scale - 1) < 1e-3:
             self.scale = self._goal_scale
         if self._goal_point is not None:
-            # Eased in pixels, so that the goal never swings off the screen while zooming in.
+            # The distance is eased in pixels, so that the goal never swings off the screen while zooming in.
             away = (point - self._goal_point) * left * min(1.0, before / self.scale)
             point = self._goal_point + away
             if glm.length(away) * self.scale < 0.25:
@@ -134,4 +142,4 @@ class Camera:
         self.centre = point - (self._anchor - self._middle) / self.scale
 
     def _scale_to_fit(self, width: int, height: int) -> float:
-        return _FIT_FILL * min(max(1, self.stage.width) / width, max(1, self.stage.height) / height)
+        return _FIT_FILL * min(max(1, self.free_area.width) / width, max(1, self.free_area.height) / height)

@@ -9,9 +9,9 @@ import time
 from collections.abc import Iterator
 
 from gol_gpu.core.cells import Rect
-from gol_gpu.engines.gpu.engine import GpuEngine
-from gol_gpu.engines.gpu.tiles import TILE_HEIGHT, TILE_WIDTH, stretches
-from gol_gpu.engines.view import MAX_LEVEL, Region, ShadeMap
+from gol_gpu.engines.base import Engine
+from gol_gpu.engines.shade_map import MAX_LEVEL, Region, ShadeMap
+from gol_gpu.gl import Gpu
 from gol_gpu.workspace.playback.pace import Throttle
 
 FIRST_LEVEL = 4
@@ -23,19 +23,15 @@ _TURN_SECONDS = 0.008
 
 
 class _Pyramid:
-    def __init__(self, engine: GpuEngine) -> None:
-        self.engine, self.revision = engine, 0
+    def __init__(self, gpu: Gpu, engine: Engine) -> None:
+        self.engine, self.revision, self.source = engine, 0, engine.view_source(gpu)
         self.maps = {
-            level: ShadeMap.blank(engine.gpu, Region.whole((engine.width, engine.height), level))
+            level: ShadeMap.blank(gpu, Region.whole(engine.topology, level))
             for level in range(FIRST_LEVEL, MAX_LEVEL + 2)
         }
 
     def stale(self) -> list[Rect]:
-        changed = self.engine.changed_since(self.revision)
-        return [
-            Rect(x * _SQUARE, y * _SQUARE, (end - x) * _SQUARE, _SQUARE)
-            for y, x, end in stretches(changed, _SQUARE // TILE_WIDTH, _SQUARE // TILE_HEIGHT)
-        ]
+        return self.engine.changed_since(self.revision, _SQUARE)
 
     def renew(self, stale: list[Rect]) -> Iterator[None]:
         """Yields after each draw."""
@@ -43,7 +39,7 @@ class _Pyramid:
             for part in into.region.texels_of(stale):
                 for piece in part.split(_TEXELS_A_DRAW):
                     if level == FIRST_LEVEL:
-                        into.shade(self.engine, into.region, part=piece)
+                        self.source.shade(into, into.region, piece)
                     else:
                         into.coarsen(self.maps[level - 1], piece)
                     yield
@@ -51,7 +47,8 @@ class _Pyramid:
 
 
 class Overview:
-    def __init__(self) -> None:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
         self._pyramids: list[_Pyramid] = []
         self._job: tuple[int, Iterator[None]] | None = None
         self._in_passing = Throttle(0.04)
@@ -65,21 +62,21 @@ class Overview:
     def revision(self) -> int:
         return self._pyramids[0].revision if self._pyramids else 0
 
-    def maps(self, engine: GpuEngine) -> dict[int, ShadeMap]:
+    def maps(self, engine: Engine) -> dict[int, ShadeMap]:
         """Return the maps by level. They may be of an earlier revision."""
         if not self._pyramids or self._pyramids[0].engine is not engine:
             self.release()
-            self._pyramids = [_Pyramid(engine)]
+            self._pyramids = [_Pyramid(self._gpu, engine)]
             self.renew(engine)
         return self._pyramids[0].maps
 
-    def tend(self, engine: GpuEngine, urgent: bool) -> None:
+    def tend(self, engine: Engine, urgent: bool) -> None:
         """Catch up with the board for part of a frame; unless it is urgent, only now and then."""
         if urgent or self.busy or self._in_passing.ready:
             with self._in_passing.working(continued=self.busy):
                 self.renew(engine, time.perf_counter() + _TURN_SECONDS)
 
-    def renew(self, engine: GpuEngine, deadline: float = math.inf) -> None:
+    def renew(self, engine: Engine, deadline: float = math.inf) -> None:
         self.maps(engine)
         shown, job, self._job = self._pyramids[0], self._job, None
         if shown.revision == engine.revision:
@@ -90,7 +87,7 @@ class Overview:
                 for _ in shown.renew(stale):
                     pass
                 return engine.wait()
-            self._pyramids[1:] = self._pyramids[1:] or [_Pyramid(engine)]
+            self._pyramids[1:] = self._pyramids[1:] or [_Pyramid(self._gpu, engine)]
             job = engine.revision, self._pyramids[1].renew(self._pyramids[1].stale())
         for _ in job[1]:
             engine.wait()
@@ -102,5 +99,6 @@ class Overview:
     def release(self) -> None:
         self._job = None
         while self._pyramids:
+            self._pyramids[-1].source.release()
             for shade_map in self._pyramids.pop().maps.values():
                 shade_map.release()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Integers
-from gol_gpu.engines.view import Region
+from gol_gpu.engines.shade_map import Region
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.themes import Colour, Theme
 
@@ -71,11 +71,4 @@ def _paint_streams(
 
 
 def _places(region: Region, cells: Integers) -> tuple[Integers, Integers]:
-    """Return the rows and columns of the texels that hold these cells, leaving out those off the map."""
-    x, y = (
-        ((cells[..., axis].ravel() % region.board[axis] >> region.level) - region.first[axis])
-        % region.squares[axis]
-        for axis in (0, 1)
-    )
-    inside = (x < region.count[0]) & (y < region.count[1])
-    return y[inside] + 1, x[inside] + 1
+    return region.texels_at(cells[..., 0].ravel(), cells[..., 1].ravel())

@@ -10,13 +10,15 @@ from imgui_bundle import imgui
 
 from gol_gpu.analysis.worker import stop_workers
 from gol_gpu.core.errors import GolError
+from gol_gpu.engines.registry import engine_factory
 from gol_gpu.formats.saving import save_or_rescue
 from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 from gol_gpu.ui.window import Window
+from gol_gpu.workspace.environment import Clipboard, Environment
 from gol_gpu.workspace.files.autosave import autosave_folder
 from gol_gpu.workspace.settings import load_settings, save_settings, settings_path
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.workspace import SIMULATION_SHARE, Clipboard, Workspace
+from gol_gpu.workspace.workspace import SIMULATION_SHARE, Workspace
 
 # Frames go on this long after the last event, for tooltips to appear and queued input to drain.
 _AFTERGLOW_SECONDS = 0.7
@@ -25,12 +27,15 @@ _DOZE_SECONDS = 0.25
 
 
 class _App:
-    def __init__(self, window: Window, start: Start) -> None:
+    def __init__(self, window: Window, start: Start, engine: str) -> None:
         self._window = window
         settings, complaint = load_settings(settings_path())
         self._stored = replace(settings)
         clipboard = Clipboard(window.paste, imgui.set_clipboard_text)
-        self.workspace = Workspace(start, settings, clipboard, autosave_folder())
+        new_engine = engine_factory(engine, lambda: window.gpu)
+        self.workspace = Workspace(
+            start, settings, Environment(new_engine, window.gpu, clipboard, autosave_folder())
+        )
         self._interface = Interface(self.workspace, window.gpu)
         if complaint:
             self.workspace.tell(complaint, is_error=True)
@@ -54,7 +59,7 @@ class _App:
         workspace.playback.pause()
         workspace.playback.update(0, budget=2, held=workspace.files.current is not None)
         if workspace.playback.progress is not None:
-            print(f"Quit during a replay, at generation {workspace.world.generation}.", file=sys.stderr)
+            print(f"Quit during a replay, at generation {workspace.board.generation}.", file=sys.stderr)
 
     def _lively(self) -> bool:
         touched = time.perf_counter() - self._window.touched_at < _AFTERGLOW_SECONDS
@@ -104,16 +109,16 @@ class _App:
             except GolError as error:
                 print(error, file=sys.stderr)
         if output:
-            save_or_rescue(self.workspace.world.to_pattern(), output)
+            save_or_rescue(self.workspace.board.to_pattern(), output)
 
 
-def show(start: Start, paused: bool, fullscreen: bool, output: Path | None) -> None:
+def show(start: Start, engine: str, paused: bool, fullscreen: bool, output: Path | None) -> None:
     """Run the window until it is closed, then save the board to `output`."""
     window = Window()
     create_imgui()
     window.connect_imgui()
     try:
-        app = _App(window, start)
+        app = _App(window, start, engine)
         workspace = app.workspace
         workspace.fullscreen, workspace.path = fullscreen, output
         if not paused:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import product
 
 import moderngl
 from imgui_bundle import imgui
@@ -20,7 +19,6 @@ from gol_gpu.ui.widgets.style import mixed, packed, px
 from gol_gpu.workspace.editing.tools import Tool
 from gol_gpu.workspace.what_if.butterfly import Butterfly
 from gol_gpu.workspace.workspace import Workspace
-from gol_gpu.world import gpu_engine
 
 _DRIFT_RADIANS_A_SECOND = 0.08
 # A cell smaller than this many pixels is not outlined under the pointer.
@@ -71,7 +69,7 @@ class BoardView:
             into, self._workspace, DrawOptions(replace(theme, cell=dim, haze=dim), False, self._drift)
         )
         self._marks = self._marks or BoardRenderer(self._gpu)
-        self._marks.draw(into, gpu_engine(butterfly.differences), camera, DrawOptions(theme, marks=True))
+        self._marks.draw(into, butterfly.differences.engine, camera, DrawOptions(theme, marks=True))
         point = camera.nearest_copy(glm.dvec2(*butterfly.cell) + 0.5)
         x, y = camera.pixel_of(point) / imgui.get_io().display_framebuffer_scale.x
         radius = px(7) + camera.scale / camera.display_scale
@@ -79,7 +77,6 @@ class BoardView:
 
     def _draw_forecast(self, into: moderngl.Framebuffer, theme: Theme) -> None:
         look_ahead, camera = self._workspace.look_ahead, self._workspace.camera
-        width, height = camera.board
         if forecast := look_ahead.forecast:
             # One for a place that the pointer has just left is fainter.
             strength = 1.0 if forecast.question == look_ahead.question else 0.6
@@ -89,16 +86,16 @@ class BoardView:
                 ("gained", forecast.gained, theme.birth, 0.85),
             ):
                 x, y = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
-                # On a small torus the future may lie across the seam, in any direction.
-                for at in product((x - width, x, x + width), (y - height, y, y + height)):
-                    self._ghosts[name].draw(into, camera, cells, at, colour, alpha * strength)
+                # On a small board the forecast may lie across the seam, in any direction.
+                for dx, dy in camera.topology.adjacent_copies():
+                    self._ghosts[name].draw(into, camera, cells, (x + dx, y + dy), colour, alpha * strength)
 
     def _draw_tool(self, into: moderngl.Framebuffer, theme: Theme) -> None:
         camera, tools, pointed = self._workspace.camera, self._workspace.tools, self._workspace.pointed
         ghost = partial(self._ghosts["brush"].draw, into, camera, colour=theme.accent, alpha=0.65)
         if selection := tools.selection:
             middle = glm.dvec2(selection.x + selection.width / 2, selection.y + selection.height / 2)
-            shift, (cells, dx, dy) = camera.nearest_copy(middle) - middle, tools.carried or (Cells(), 0, 0)
+            shift, (cells, dx, dy) = camera.nearest_copy(middle) - middle, tools.dragged or (Cells(), 0, 0)
             x, y = selection.x + round(shift.x) + dx, selection.y + round(shift.y) + dy
             ghost(cells, (x + cells.origin[0], y + cells.origin[1]))
             self._outline(selection._replace(x=x, y=y), 0.14, 1)

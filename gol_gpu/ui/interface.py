@@ -47,7 +47,7 @@ def destroy_imgui() -> None:
 class Interface:
     def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
         self._workspace, self._gpu = workspace, gpu
-        overview = Overview()
+        overview = Overview(gpu)
         self._pointer, self._thumbnails = Pointer(workspace), Thumbnails(gpu)
         self._stage, self._minimap = BoardView(workspace, gpu, overview), Minimap(workspace, gpu, overview)
         self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
@@ -124,7 +124,7 @@ class Interface:
             content_scale,
         )
         camera.screen, camera.display_scale = screen, content_scale
-        camera.stage = Rect(*(round(ratio * length) for length in self._free_area()))
+        camera.free_area = Rect(*(round(ratio * length) for length in self._free_area()))
         # A window gets its real size, such as the full screen, only some frames after it opens.
         if resized and untouched:
             workspace.show_opening_view()
@@ -132,7 +132,7 @@ class Interface:
 
     def _view(self) -> tuple[object, ...]:
         camera = self._workspace.camera
-        return camera.scale, *camera.centre, self._workspace.timeline.in_effect
+        return camera.scale, *camera.centre, self._workspace.timeline.applied
 
     def _free_area(self) -> tuple[float, float, float, float]:
         """Return x, y, width and height of what the toolbar, the side panel and the bottom bar leave."""

@@ -14,7 +14,7 @@ from imgui_bundle import imgui
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 
 from gol_gpu.core.errors import GraphicsError
-from gol_gpu.gl import OPENGL_REMEDY, adopt, prepare_driver
+from gol_gpu.gl import OPENGL_REMEDY, Gpu, prepare_driver
 
 _SIZE, _LEAST_SIZE = (1280, 720), (800, 480)
 _NO_DISPLAY = (
@@ -42,7 +42,7 @@ class Window:
     def __init__(self) -> None:
         self._window = _open()
         self._handle = self._window._window
-        self.gpu = adopt(self._window.ctx)
+        self.gpu = Gpu(self._window.ctx)
         self.screen = self._window.ctx.screen
         # An empty clipboard, for one, is no reason to print anything.
         glfw.set_error_callback(lambda code, cause: None)

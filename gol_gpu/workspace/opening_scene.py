@@ -1,17 +1,17 @@
-"""The opening scene: a display of library patterns, in a spiral of seeds that bloom far around it."""
+"""The opening scene: a display of library patterns, with a spiral of methuselahs far around it."""
 
 import math
 from collections.abc import Iterator
 from functools import cache
 
+from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect
 from gol_gpu.formats import library
-from gol_gpu.world import World, paint
 
 DISPLAY = Rect(-78, -46, 156, 92)
 """Where the display lies, from the middle of the board."""
 
-# Name, and top left corner from the middle of the board. Each also stands mirrored on the right.
+# Each has its name and its top left corner, from the middle of the board. It is mirrored on the right.
 # The guns are so far apart that their gliders meet and leave nothing.
 _PAIRS = [
     ("gosper-glider-gun", -62, -42),
@@ -27,8 +27,8 @@ _MIDDLE = [("pulsar", -6, -32), ("blinker", -1, -12)]
 # Convoys fly west along the bottom of the display, one ship after another.
 _CONVOYS = [("lwss", 34, 32), ("hwss", 42, 64)]
 _CONVOY_REACH = 1024
-_SEEDS = ("acorn", "r-pentomino", "pi-heptomino")
-_NEAREST_SEED, _SEED_COUNT = 420, 700
+_METHUSELAHS = ("acorn", "r-pentomino", "pi-heptomino")
+_SPIRAL_START, _SPIRAL_COUNT = 420, 700
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -48,15 +48,16 @@ def _layout() -> Iterator[tuple[Cells, int, int]]:
     for name, y, spacing in _CONVOYS:
         for x in range(-64, _CONVOY_REACH, spacing):
             yield _cells(name), x, y
-    for i in range(_SEED_COUNT):
-        radius = math.sqrt(_NEAREST_SEED**2 + 5000 * i)
+    for i in range(_SPIRAL_COUNT):
+        radius = math.sqrt(_SPIRAL_START**2 + 5000 * i)
         x, y = round(radius * math.cos(i * _GOLDEN_ANGLE)), round(radius * math.sin(i * _GOLDEN_ANGLE))
-        yield _cells(_SEEDS[i % len(_SEEDS)]).turned(bool(i & 1), bool(i & 2), bool(i & 4)), x, y
+        yield _cells(_METHUSELAHS[i % len(_METHUSELAHS)]).turned(bool(i & 1), bool(i & 2), bool(i & 4)), x, y
 
 
-def draw_scene(world: World) -> None:
+def draw_scene(board: Board) -> None:
     """Add the parts of the scene that fit the board."""
+    inside = board.topology.bounds.grown(-2)
     for cells, x, y in _layout():
-        x, y = x + world.width // 2, y + world.height // 2
-        if 2 <= x <= world.width - cells.width - 2 and 2 <= y <= world.height - cells.height - 2:
-            paint(world, cells.pieces, x, y, alive=True)
+        rect = Rect(x, y, cells.width, cells.height).moved(*board.topology.middle)
+        if rect.clipped(inside) == rect:
+            board.paint(cells.pieces, rect.x, rect.y)

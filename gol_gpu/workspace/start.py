@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from gol_gpu.board import Board, topology_for
+from gol_gpu.core.soup import Soup
+from gol_gpu.core.topology import Topology
+from gol_gpu.engines.base import EngineFactory
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
 from gol_gpu.rules.life_like import LIFE
 from gol_gpu.workspace.opening_scene import draw_scene
-from gol_gpu.world import World, ensure_size, place, size_for
 
 
 @dataclass(frozen=True)
 class Start:
     """A recipe that gives the same board each time. With neither pattern nor density it is the scene."""
 
-    size: tuple[int, int]
+    topology: Topology
     rule: Rule = LIFE
     pattern: Pattern | None = None
     density: float | None = None
@@ -23,7 +26,7 @@ class Start:
 
     @classmethod
     def of(cls, pattern: Pattern, size: tuple[int, int] | None = None, rule: Rule | None = None) -> Start:
-        return cls(size_for(pattern, size), rule or pattern.rule, pattern)
+        return cls(topology_for(pattern, size), rule or pattern.rule, pattern)
 
     @property
     def is_scene(self) -> bool:
@@ -35,21 +38,20 @@ class Start:
         return self.pattern is not None and self.pattern.torus is None and not self.rule._fills_empty_space
 
     @property
-    def published(self) -> dict[str, int]:
-        """What a result must state for the board to be made again, beyond what was asked for."""
+    def seed_report(self) -> dict[str, int]:
+        """The seed of a random board, which a result must state so that the board can be made again."""
         return {} if self.density is None else {"seed": self.seed}
 
-    def apply(self, world: World) -> None:
-        ensure_size(world, *self.size)
-        world.rule = self.rule
+    def apply(self, board: Board) -> None:
         if self.pattern is not None:
-            place(world, replace(self.pattern, rule=self.rule))
+            board.place(self.pattern, self.topology)
         else:
-            world.randomize(self.density or 0, self.seed)
+            board.reset(Soup.of(self.density or 0, self.seed), self.topology)
+        board.rule = self.rule
         if self.is_scene:
-            draw_scene(world)
+            draw_scene(board)
 
-    def world(self, engine: str = "gpu") -> World:
-        world = World(*self.size, engine=engine)
-        self.apply(world)
-        return world
+    def new_board(self, new_engine: EngineFactory) -> Board:
+        board = Board(new_engine, self.topology)
+        self.apply(board)
+        return board

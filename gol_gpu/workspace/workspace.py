@@ -2,8 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
@@ -15,8 +14,10 @@ from pyglm import glm
 from gol_gpu.analysis.bounds import live_bounds
 from gol_gpu.analysis.seam import SeamWatch
 from gol_gpu.analysis.survey import Survey
-from gol_gpu.analysis.worker import Priority, start_worker
+from gol_gpu.analysis.worker import Priority
+from gol_gpu.board import Board
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.clock import REAL_TIME
 from gol_gpu.core.errors import BoardError, GolError
 from gol_gpu.core.limits import board_size
 from gol_gpu.core.soup import fresh_seed
@@ -27,6 +28,7 @@ from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.detection.scheduler import DetectionScheduler
 from gol_gpu.workspace.detection.tracker import ObjectTracker
 from gol_gpu.workspace.editing.tools import Cell, Tool, Tools
+from gol_gpu.workspace.environment import Environment
 from gol_gpu.workspace.files import file_tasks
 from gol_gpu.workspace.files.autosave import Autosave
 from gol_gpu.workspace.history import edits
@@ -37,7 +39,6 @@ from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.what_if.butterfly import Butterfly
 from gol_gpu.workspace.what_if.look_ahead import LookAhead, Question
-from gol_gpu.world import World
 
 SIMULATION_SHARE = 0.65
 """The share of a frame that the simulation may use."""
@@ -61,39 +62,26 @@ class Message:
     seconds_left: float
 
 
-@dataclass
-class Clipboard:
-    get: Callable[[], str]
-    set: Callable[[str], None]
-
-
 class Workspace:
-    def __init__(
-        self,
-        start: Start,
-        settings: Settings,
-        clipboard: Clipboard,
-        autosaves: Path,
-        start_worker: Callable[[Priority], Executor] = start_worker,
-    ) -> None:
-        self.settings, self._clipboard = settings, clipboard
+    def __init__(self, start: Start, settings: Settings, environment: Environment) -> None:
+        self.settings, self.clipboard, self.gpu = settings, environment.clipboard, environment.gpu
         self.message: Message | None = None
         self.dialog: Dialog | None = None
         self.panels_shown, self.fullscreen, self.quitting = True, False, False
         self.path: Path | None = None
         """Where this run was last saved."""
         self.frame_seconds = 0.0
-        self.world = World(*start.size)
-        self.timeline = Timeline(self.world, edits.restart("start", start))
+        self.board = Board(environment.new_engine, start.topology)
+        self.timeline = Timeline(self.board, edits.restart("start", start), environment.clock)
         self.playback = Playback(self.timeline, settings, self.tell)
-        self.camera = Camera(start.size, (1280, 720))
-        self.detection = DetectionScheduler(self.timeline, self.camera, start_worker)
-        self.tracker = ObjectTracker(self.world, self.camera, self.detection)
+        self.camera = Camera(start.topology, (1280, 720))
+        self.detection = DetectionScheduler(self.timeline, self.camera, environment)
+        self.tracker = ObjectTracker(self.board, self.camera, self.detection)
         self.detector_failure: str | None = None
-        self.tools = Tools(self.world, self.edit, self.detection.expect, self.fork)
-        self.look_ahead = LookAhead(self.world, partial(start_worker, Priority.NORMAL))
+        self.tools = Tools(self.board, self.edit, self.detection.note_stamp, self.fork)
+        self.look_ahead = LookAhead(self.board, partial(environment.start_worker, Priority.NORMAL))
         self.butterfly: Butterfly | None = None
-        self.autosave = Autosave(self.timeline, autosaves)
+        self.autosave = Autosave(self.timeline, environment.autosave_folder)
         self.files = file_tasks.FileTasks(self.autosave, self._close_file_dialog)
         self.offers_resume = start.is_scene and self.autosave.earlier is not None
         self.wants_screenshot = False
@@ -102,7 +90,7 @@ class Workspace:
         self._aim: Cell | None = None
         self.view_lags = False
         """Set by a view that needs the board to stay as it is for another frame."""
-        self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
+        self._seam = (self.timeline.root, SeamWatch(self.board)) if start.is_unbounded else None
         self._start, self._rule, self._played = start, start.rule, 0.0
 
     @property
@@ -158,7 +146,7 @@ class Workspace:
     def fork(self, cell: Cell) -> None:
         self._check_editable()
         self.playback.halt()
-        self.butterfly, self.offers_resume = Butterfly(self.timeline, cell), False
+        self.butterfly, self.offers_resume = Butterfly(self.timeline, cell, REAL_TIME), False
 
     def keep(self, flipped: bool) -> None:
         """End the butterfly view with one of its two boards."""
@@ -179,7 +167,7 @@ class Workspace:
             run, watch = self._seam
             if run is not self.timeline.root:
                 watch.restart()
-            elif news := watch.news():
+            elif news := watch.warning():
                 self.tell(news)
                 self._seam = None
 
@@ -204,7 +192,7 @@ class Workspace:
         )
 
     def pan(self, pixels: glm.dvec2) -> None:
-        self.tracker.let_go()
+        self.tracker.stop_following()
         self.camera.pan(pixels)
 
     def keep_house(self, seconds: float) -> None:
@@ -264,23 +252,25 @@ class Workspace:
         self.dialog = dialog
 
     def clear(self) -> None:
-        self.edit(edits.restart("clearing", Start(self._size, self.world.rule, density=0)))
+        self.edit(edits.restart("clearing", Start(self.board.topology, self.board.rule, density=0)))
         self.playback.pause()
         self.tell("Cleared the board. Undo brings it back.")
 
     def randomize(self) -> None:
-        start = Start(self._size, self.world.rule, density=self.settings.density / 100, seed=fresh_seed())
+        start = Start(
+            self.board.topology, self.board.rule, density=self.settings.density / 100, seed=fresh_seed()
+        )
         self.edit(edits.restart("random board", start))
 
     def resize(self, width: int, height: int) -> None:
         if board_size(width, height) != self._size:
-            before = self.world.population
+            before = self.board.population
             self.edit(edits.resize(width, height))
-            if lost := before - self.world.population:
+            if lost := before - self.board.population:
                 self.tell(f"{lost:,} live cells lay outside the new board. Undo brings them back.")
 
     def change_rule(self, text: str) -> None:
-        if (rule := Rule.parse(text)) != self.world.rule:
+        if (rule := Rule.parse(text)) != self.board.rule:
             self.edit(edits.change_rule(rule))
 
     def open(self, source: str, news: str = "") -> None:
@@ -289,10 +279,10 @@ class Workspace:
         def begin(pattern: Pattern) -> None:
             start = Start.of(pattern)
             self.edit(edits.restart("opening of a file", start))
-            self._seam = (self.timeline.root, SeamWatch(self.world)) if start.is_unbounded else None
+            self._seam = (self.timeline.root, SeamWatch(self.board)) if start.is_unbounded else None
             self.playback.pause()
             self.fit()
-            self.tell(news.format(self.world.generation) or f"Opened {pattern.name or Path(source).name}")
+            self.tell(news.format(self.board.generation) or f"Opened {pattern.name or Path(source).name}")
 
         self._begin_errand(file_tasks.opening(source, begin), Dialog.OPEN)
 
@@ -303,9 +293,9 @@ class Workspace:
     def save(self, path: Path) -> None:
         def note() -> None:
             self.path = path
-            self.tell(f"Saved generation {self.world.generation:,} to {path}")
+            self.tell(f"Saved generation {self.board.generation:,} to {path}")
 
-        self._begin_errand(file_tasks.storing(self.world, path, note), Dialog.SAVE)
+        self._begin_errand(file_tasks.storing(self.board, path, note), Dialog.SAVE)
 
     def _begin_errand(self, errand: file_tasks.Errand, dialog: Dialog) -> None:
         self.files.begin(errand)
@@ -323,7 +313,7 @@ class Workspace:
         self.autosave.finish(not self._start.is_scene and (used or not self.autosave.earlier))
 
     def copy(self) -> None:
-        self._clipboard.set(self.tools.selection_as_rle())
+        self.clipboard.set(self.tools.selection_as_rle())
         self.tell("Copied as RLE.")
 
     def cut(self) -> None:
@@ -332,7 +322,7 @@ class Workspace:
 
     def paste(self) -> None:
         try:
-            self.tools.take_pattern(parse(self._clipboard.get()))
+            self.tools.take_pattern(parse(self.clipboard.get()))
         except GolError as error:
             raise type(error)(f"Cannot paste the clipboard: {error}") from None
         self._check_brush()
@@ -342,8 +332,8 @@ class Workspace:
         self._check_brush()
 
     def _check_brush(self) -> None:
-        if (brush := self.tools.brush) and brush.rule != self.world.rule:
-            self.tell(f"This pattern is meant for {brush.rule}, and the board runs {self.world.rule}.")
+        if (brush := self.tools.brush) and brush.rule != self.board.rule:
+            self.tell(f"This pattern is meant for {brush.rule}, and the board runs {self.board.rule}.")
 
     def escape(self) -> None:
         if self.files.current:
@@ -360,23 +350,27 @@ class Workspace:
             self.tools.cancel()
             self.tools.selection = None
         elif self.tracker.followed:
-            self.tracker.let_go()
+            self.tracker.stop_following()
         else:
             self.fullscreen = False
 
     def fit(self) -> None:
-        self.tracker.let_go()
-        bounds = live_bounds(self.world).grown(_FIT_MARGIN)
-        whole = bounds.width >= self.world.width and bounds.height >= self.world.height
+        self.tracker.stop_following()
+        bounds = live_bounds(self.board).grown(_FIT_MARGIN)
+        whole = bounds.width >= self.board.topology.width and bounds.height >= self.board.topology.height
         self.camera.fit(Rect(0, 0, *self._size) if whole else bounds)
 
     def show_whole_board(self) -> None:
-        self.tracker.let_go()
+        self.tracker.stop_following()
         self.camera.fit(Rect(0, 0, *self._size))
 
     def show_opening_view(self) -> None:
-        if self._start.is_scene and DISPLAY.width < self.world.width and DISPLAY.height < self.world.height:
-            x, y = DISPLAY.x + self.world.width // 2, DISPLAY.y + self.world.height // 2
+        if (
+            self._start.is_scene
+            and DISPLAY.width < self.board.topology.width
+            and DISPLAY.height < self.board.topology.height
+        ):
+            x, y = DISPLAY.x + self.board.topology.width // 2, DISPLAY.y + self.board.topology.height // 2
             self.camera.fit(DISPLAY._replace(x=x, y=y))
         else:
             self.fit()
@@ -384,19 +378,19 @@ class Workspace:
 
     @property
     def _size(self) -> tuple[int, int]:
-        return self.world.width, self.world.height
+        return self.board.topology.size
 
     def _follow_board(self, asked_for: bool = False) -> None:
         """Catch up with a change of size or rule, which an edit, an undo or a rewind may bring."""
-        if not asked_for and (self.camera.board, self._rule) != (self._size, self.world.rule):
+        if not asked_for and (self.camera.topology.size, self._rule) != (self._size, self.board.rule):
             self.tell(
                 "At this point in the run the board is {}×{}, with rule {}.".format(
-                    *self._size, self.world.rule
+                    *self._size, self.board.rule
                 )
             )
-        self._rule = self.world.rule
-        if self.camera.board != self._size:
-            self.camera.change_board(self._size)
+        self._rule = self.board.rule
+        if self.camera.topology.size != self._size:
+            self.camera.change_board(self.board.topology)
             self.tools.selection = None
             self.tools.cancel()
         if self.butterfly and not self.butterfly.holds:

@@ -6,28 +6,27 @@ import gol_gpu as gol
 from gol_gpu.analysis import appearances, excerpt
 from gol_gpu.analysis.appearances import Appearances
 from gol_gpu.analysis.census import survey_board
-from tests.support import board
+from tests.support import board, new_board, paint
 
 GUN = gol.load("gosper-glider-gun")
 
 
 def watch(counter, world, *generations):
     """Survey a world at these generations, in this order, and return the appearances by name."""
-    start = world.to_pattern()
-    copy = gol.World.from_pattern(start)
+    copy = world.copy()
     for generation in generations:
         if generation < copy.generation:
-            copy = gol.World.from_pattern(start)
+            copy = world.copy()
         copy.step(generation - copy.generation)
-        for survey in survey_board(copy._engine, copy.rule):
+        for survey in survey_board(copy):
             counter.note(survey, 0)
     return Counter({species.name: count for species, count in counter.counts.items() if count})
 
 
 def world_with(size, *stamps):
-    world = gol.World(*size)
+    world = new_board(*size)
     for pattern, x, y in stamps:
-        world.stamp(gol.load(pattern) if isinstance(pattern, str) else pattern, x, y)
+        paint(world, gol.load(pattern) if isinstance(pattern, str) else pattern, x, y)
     return world
 
 
@@ -40,7 +39,7 @@ def test_a_gun_gives_the_same_count_however_far_apart_the_readbacks(apart):
 
 
 def test_tiles_do_not_count_what_crosses_their_borders_again(monkeypatch):
-    monkeypatch.setattr(excerpt, "TILE", 64)
+    monkeypatch.setattr(excerpt, "SECTOR_SIDE", 64)
     world = world_with(
         (192, 128), ("blinker", 63, 64), ("pulsar", -6, 58), ("glider", 120, 120), ("lwss", 3, 95)
     )
@@ -82,5 +81,5 @@ def test_it_gives_up_rather_than_grow_without_bound(monkeypatch):
     world, counter = world_with((250, 250), (GUN, 5, 5)), Appearances()
     watch(counter, world, 0)
     world.step(90)
-    counter.note(next(survey_board(world._engine, world.rule)), 0)
+    counter.note(next(survey_board(world)), 0)
     assert counter.counts is None

@@ -10,7 +10,7 @@ import gol_gpu as gol
 from gol_gpu.analysis import catalogue, detector, excerpt, shapes
 from gol_gpu.analysis.census import count, survey_board
 from gol_gpu.formats import library
-from tests.support import DATA, board, live, soup
+from tests.support import DATA, board, board_with, live, soup
 
 OBJECTS = json.loads((DATA / "objects.json").read_text())
 GLIDER, BLOCK, BLINKER = "xq4_153", "xs4_33", "xp2_7"
@@ -27,7 +27,7 @@ def world_of(grid, margin=12, rule="B3/S23"):
 
 
 def unidentified(world):
-    return count(survey_board(world._engine, world.rule))[1]
+    return count(survey_board(board_with(world.to_pattern(), engine="numpy")))[1]
 
 
 def gallery(grids):
@@ -88,7 +88,7 @@ def test_ash_however_it_is_shifted_or_turned(new_world, name):
 def test_tiles_count_each_structure_once(monkeypatch):
     world = gol.World.from_pattern(gol.load(DATA / "ash_a.rle"))
     whole = world.structures()
-    monkeypatch.setattr(excerpt, "TILE", 128)
+    monkeypatch.setattr(excerpt, "SECTOR_SIDE", 128)
     assert world.structures() == whole
 
 
@@ -151,7 +151,7 @@ def test_whatever_is_named_in_a_soup_really_runs_alone(rule):
     world = gol.World(190, 150, rule, "numpy")
     world.write(soup(190, 150, density=0.25))
     world.step(70)
-    (survey,) = survey_board(world._engine, world.rule)
+    (survey,) = survey_board(board_with(world.to_pattern(), engine="numpy"))
     named, later = np.zeros((150, 190), np.uint8), gol.step(world.read(), rule, shapes.HORIZON)
     for orbit, phase, origin in zip(survey.orbit, survey.phase, survey.origin, strict=True):
         alone, (dx, dy) = np.zeros_like(named), survey.orbits[orbit].velocity

@@ -13,11 +13,13 @@ from PIL import Image
 import gol_gpu as gol
 from gol_gpu import gl
 from gol_gpu.bench import detection, scale, stepping, timing
-from gol_gpu.cli import advancing, verify
+from gol_gpu.board import Board
+from gol_gpu.cli import verify
 from gol_gpu.cli.main import main
 from gol_gpu.engines.gpu import strips
 from gol_gpu.engines.gpu.autotune import uses_compute
 from gol_gpu.formats import conventions
+from gol_gpu.headless import shared_gpu
 from tests.support import call, gol_gpu, refusal, require, same
 from tests.test_released_api import BENCH_FIGURES, BENCH_KEYS
 
@@ -126,11 +128,11 @@ def test_wrong_usage_is_status_2(args):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_stops_a_run_and_saves_what_was_reached(tmp_path, monkeypatch, number):
-    def interrupted(world, goal, deadline):
-        world.step(20)
+    def interrupted(board, goal, deadline):
+        board.step(20)
         signal.raise_signal(number)
 
-    monkeypatch.setattr(advancing, "step_until", interrupted)
+    monkeypatch.setattr(Board, "step_until", interrupted)
     result = call("run", "glider", "--size", 50, "-n", 10**12, "-o", tmp_path / "a.rle")
     assert result.exit_code == 1 and "interrupted at generation 20" in result.stderr
     assert gol.load(tmp_path / "a.rle").generation == 20
@@ -144,6 +146,14 @@ def test_reaching_the_seam_is_told_once(engine, tmp_path):
     assert told("glider", "--size", "700x601", "-n", 1180, "-o", tmp_path / "a.rle") == 0
     assert told("glider", "--size", "700x601", "-n", 1300) == told("lwss", "--size", 20, "-n", 999) == 1
     assert told(tmp_path / "a.rle", "-n", 200) == told("--random", 0.5, "--size", 20, "-n", 9) == 0
+
+
+@pytest.mark.parametrize(
+    ("args", "generation"), [("seeds-moon --size 100 -n 80", 49), ("glider --size 700x601 -n 1300", 1193)]
+)
+def test_both_engines_name_the_generation_that_reaches_the_seam(args, generation):
+    gpu, numpy = (call("run", *args.split(), "--engine", engine).stderr for engine in ("gpu", "numpy"))
+    assert gpu == numpy and f"by generation {generation}." in gpu
 
 
 def test_populations_go_out_as_csv(tmp_path):
@@ -197,9 +207,7 @@ def quick_verify(monkeypatch):
 
 def test_verify_passes(quick_verify):
     result = call("verify")
-    assert result.exit_code == 0 and result.stdout.count("ok  ") == (
-        7 if uses_compute(gl.current_gpu()) else 4
-    )
+    assert result.exit_code == 0 and result.stdout.count("ok  ") == (7 if uses_compute(shared_gpu()) else 4)
 
 
 def forget_shaders(gpu):
@@ -208,7 +216,7 @@ def forget_shaders(gpu):
 
 
 def test_verify_and_bench_catch_a_wrong_shader(quick_verify, monkeypatch):
-    source, gpu = gl.shader_source, gl.current_gpu()
+    source, gpu = gl.shader_source, shared_gpu()
     monkeypatch.setattr(
         gl, "shader_source", lambda *a, **k: source(*a, **k).replace("(ones.odd | row.cells)", "ones.odd")
     )
@@ -228,15 +236,15 @@ def test_bench_names_the_device_and_gives_a_ratio(monkeypatch):
     report = json.loads(call("bench", "--size", 128, "--json").stdout)
     gpu, numpy = (report["engines"][name]["cell_updates_per_second"] for name in ("gpu", "numpy"))
     assert report["speedup_over_numpy"] == pytest.approx(gpu / numpy)
-    assert report["device"] == gl.current_gpu().name
+    assert report["device"] == shared_gpu().name
     assert ("not a GPU" in call("bench", "--size", 128).stdout) == report["software_renderer"]
 
 
 def test_bench_times_the_fragment_shader_too_where_the_engine_does_not_use_it(monkeypatch):
     monkeypatch.setattr(timing, "ROUND_SECONDS", 0.01)
     monkeypatch.setattr(timing, "ROUNDS", 1)
-    monkeypatch.setattr(strips, "_LEAST_CELLS", 0)
-    assert ("fragment" in stepping.engines(128, 128)) == uses_compute(gl.current_gpu())
+    monkeypatch.setattr(strips, "_MIN_CELLS", 0)
+    assert ("fragment" in stepping.engines(128, 128)) == uses_compute(shared_gpu())
 
 
 def test_every_section_of_the_benchmark_runs(monkeypatch):
@@ -275,7 +283,7 @@ def test_no_opengl_but_the_numpy_engine_still_runs():
 
 def test_a_texture_that_the_driver_does_not_make_is_never_used(monkeypatch):
     """An over-size texture fails as one without memory does: silently, but for the error flag."""
-    gpu = gl.current_gpu()
+    gpu = shared_gpu()
     too_long = gpu.ctx.info["GL_MAX_TEXTURE_SIZE"] + 1
     monkeypatch.setattr(gpu, "max_side", too_long)
     monkeypatch.setattr("gol_gpu.core.limits.MAX_SIDE", 8 * too_long)

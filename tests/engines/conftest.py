@@ -3,17 +3,17 @@ import math
 import pytest
 
 from gol_gpu.engines.gpu import autotune, strips
-from gol_gpu.gl import current_gpu
+from gol_gpu.headless import shared_gpu
 
 
 @pytest.fixture
 def compute_everywhere(monkeypatch):
     """Makes even the smallest boards take the compute shader, as large ones do on a GPU."""
-    gpu = current_gpu()
+    gpu = shared_gpu()
     if not gpu.compute:
         pytest.skip("this driver has no compute shaders")
     monkeypatch.setattr(gpu, "software", False)
-    monkeypatch.setattr(strips, "_LEAST_CELLS", 0)
+    monkeypatch.setattr(strips, "_MIN_CELLS", 0)
     monkeypatch.setattr(autotune, "outcome", lambda gpu: autotune.Outcome(True, math.inf))
     yield
     assert gpu.compute, "a compute shader failed to compile"
@@ -24,4 +24,4 @@ def pipeline(request, monkeypatch):
     if request.param == "compute":
         request.getfixturevalue("compute_everywhere")
     else:
-        monkeypatch.setattr(current_gpu(), "compute", False)
+        monkeypatch.setattr(shared_gpu(), "compute", False)

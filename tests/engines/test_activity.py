@@ -6,10 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
+from gol_gpu.core.cells import Rect
 from gol_gpu.engines.gpu import activity, cost_model, dispatcher
-from gol_gpu.workspace.history.keyframe import Keyframe
-from gol_gpu.world import gpu_engine
-from tests.support import same, soup
+from tests.support import new_board, paint, same, soup
 
 # Whole tiles, a sliver of a tile, a cut block.
 WIDTHS, HEIGHTS = st.sampled_from([768, 641, 784, 700]), st.sampled_from([384, 321, 392, 350])
@@ -41,39 +40,41 @@ def sleep_always_pays(monkeypatch):
 def test_sleeping_changes_nothing(width, height, stamps, moves):
     with pytest.MonkeyPatch.context() as patch:
         # Tiles sleep however few may, and a pass takes several draws.
-        patch.setattr(activity, "_CROWDED", 0.99)
+        patch.setattr(activity, "_DRAW_ALL_SHARE", 0.99)
         for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
             patch.setattr(dispatcher, name, 8 * 64)
-        with gol.World(width, height) as world:
+        with new_board(width, height) as world:
             follow(world, [*stamps, ("keep",), *moves, ("step", 30)])
 
 
 def follow(world, moves):
-    reference = gol.World(world.width, world.height, engine="numpy")
+    reference = new_board(world.topology.width, world.topology.height, engine="numpy")
     for name, *args in moves:
         if name == "keep":
-            kept = Keyframe.take(world, 1 << 30), reference.copy()
+            kept = world.keyframe(1 << 30), reference.copy()
         elif name == "rewind":
-            kept[0].restore(world)
+            world.restore(kept[0])
             reference = kept[1].copy()
         elif name == "break off":
             for _ in range(args[0]):
-                gpu_engine(world).work(world.rule, *args[1:])
+                world.engine.advance(world.rule, *args[1:])
             reference.step(world.generation - reference.generation)
         for each in (world, reference):
             if name == "stamp":
-                each.stamp(np.rot90(gol.load(args[0]).to_array(), args[1]), *args[2:])
+                paint(each, np.rot90(gol.load(args[0]).to_array(), args[1]), *args[2:])
             elif name == "erase":
-                each.write(np.zeros((30, 30)), *args)
+                each.write(np.zeros((30, 30), np.uint8), *args)
             elif name == "rule":
-                each.rule = args[0]
-            elif name in ("step", "clear"):
-                getattr(each, name)(*args)
+                each.rule = gol.Rule.parse(args[0])
+            elif name == "step":
+                each.step(*args)
+            elif name == "clear":
+                each.reset()
         same(world.read(), reference.read())
     assert (world.population, world.to_pattern()) == (reference.population, reference.to_pattern())
-    with gol.World(world.width, world.height) as fresh:
+    with new_board(world.topology.width, world.topology.height) as fresh:
         fresh.write(reference.read())
-        assert gpu_engine(fresh).fingerprint() == gpu_engine(world).fingerprint()
+        assert fresh.engine.fingerprint() == world.engine.fingerprint()
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1025, 769), (1100, 801)])
@@ -83,39 +84,39 @@ def test_ships_cross_sleeping_tiles_and_the_seam(size, turns):
         ship = gol.Pattern.from_array(np.rot90(gol.load(name).to_array(), turns), rule)
         later = gol.World.from_pattern(ship, (64, 64), "numpy").to_pattern()
         dx, dy = np.subtract(later.evolve(4).position, later.position) * 1200
-        with gol.World(*size, rule) as world:
-            world.stamp(ship, 5, 5)
+        with new_board(*size, rule) as world:
+            paint(world, ship, 5, 5)
             world.step(4800)
-            same(world.read(5 + dx, 5 + dy, ship.width, ship.height), ship.to_array())
-            assert world.population == ship.population and not gpu_engine(world).activity.all_awake
+            same(world.read(Rect(5 + dx, 5 + dy, ship.width, ship.height)), ship.to_array())
+            assert world.population == ship.population and not world.engine.activity.all_awake
 
 
 def test_a_soup_settles_exactly_and_then_costs_no_draws(monkeypatch):
     cells = np.pad(soup(150, 100), ((200, 212), (400, 474)))
-    with gol.World(1024, 512) as world:
+    with new_board(1024, 512) as world:
         world.write(cells)
         world.step(700)
         same(world.read(), gol.step(cells, generations=700))
-        world.clear()
+        world.reset()
         for x in range(0, 1024, 32):
-            world.stamp(np.tile(np.pad(gol.load("pulsar").to_array(), (0, 19)), (16, 1)), x)
+            paint(world, np.tile(np.pad(gol.load("pulsar").to_array(), (0, 19)), (16, 1)), x)
         before = world.read()
         world.step(2400)
-        if gpu_engine(world).activity.awake_count:
+        if world.engine.activity.awake_count:
             pytest.fail("pulsars keep the board awake")
-        monkeypatch.setattr(dispatcher.PassDispatcher, "_note", None)
+        monkeypatch.setattr(dispatcher.PassDispatcher, "_count_queued", None)
         world.step(6 * 10**15)
         same(world.read(), before)
 
 
 def test_a_gun_on_a_vast_board_keeps_few_tiles_awake():
-    with gol.World(32768, 16384) as world:
-        world.stamp(gol.load("gosper-glider-gun"), -20, -5)
+    with new_board(32768, 16384) as world:
+        paint(world, gol.load("gosper-glider-gun"), -20, -5)
         for generations in (1, 7, 592, 600):
             world.step(generations)
-            assert 0 < gpu_engine(world).activity.awake_count < 60
+            assert 0 < world.engine.activity.awake_count < 60
         assert world.population == gol.load("gosper-glider-gun").evolve(1200).population
-        assert sum(rect.width * rect.height for rect in gpu_engine(world).occupied()) < 1024**2
+        assert sum(rect.width * rect.height for rect in world.engine.occupied()) < 1024**2
 
 
 @pytest.mark.parametrize(
@@ -128,16 +129,16 @@ def test_a_gun_on_a_vast_board_keeps_few_tiles_awake():
     ],
 )
 def test_what_sleeps_is_woken(moves):
-    with gol.World(1024, 512) as world:
+    with new_board(1024, 512) as world:
         follow(world, [("stamp", "pulsar", 0, 300, 200), ("step", 120), *moves])
 
 
 def test_a_pass_that_is_broken_off_is_not_taken_for_quiet(monkeypatch):
     """Half a pass of six leaves a blinker the same in both textures, though a pass of one moves it."""
-    monkeypatch.setattr(activity, "_CROWDED", 0.99)
+    monkeypatch.setattr(activity, "_DRAW_ALL_SHARE", 0.99)
     for name in ("_SOFTWARE_DRAW", "_HARDWARE_DRAW"):
         monkeypatch.setattr(dispatcher, name, 64)
     for draws in range(1, 30):
-        with gol.World(384, 192) as world:
+        with new_board(384, 192) as world:
             moves = [("stamp", "blinker", 0, 50, 30), ("step", 1), ("break off", draws, 6), ("step", 1)]
             follow(world, [*moves, ("step", 1), ("step", 1), ("step", 1), ("step", 1), ("step", 1)])

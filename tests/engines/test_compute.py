@@ -9,6 +9,7 @@ import pytest
 import gol_gpu as gol
 from gol_gpu import gl
 from gol_gpu.engines.gpu import autotune, strips
+from gol_gpu.headless import shared_gpu
 from tests.support import same, soup
 
 CELLS = soup(1024, 1024)
@@ -16,7 +17,7 @@ CELLS = soup(1024, 1024)
 
 @pytest.fixture
 def dispatches(monkeypatch):
-    if not gl.current_gpu().compute:
+    if not shared_gpu().compute:
         pytest.skip("this driver has no compute shaders")
     monkeypatch.setattr(autotune, "uses_compute", lambda gpu: gpu.compute)
     made, run = [], gl.Kernel.run
@@ -36,7 +37,7 @@ def check(cells, generations=8):
 def test_only_a_large_board_uses_it(dispatches):
     check(soup(300, 300))
     check(soup(40000, 33))
-    with gl.current_gpu().without_compute():
+    with shared_gpu().without_compute():
         check(CELLS)
     assert not dispatches
     check(CELLS)
@@ -52,7 +53,7 @@ def test_strips_of_every_height(compute_everywhere, dispatches, monkeypatch, siz
 
 
 def test_a_driver_that_cannot_compile_it_falls_back(dispatches, monkeypatch):
-    gpu, source = gl.current_gpu(), gl.shader_source
+    gpu, source = shared_gpu(), gl.shader_source
     monkeypatch.setattr(gpu, "compute", True)
     monkeypatch.setattr(
         gl, "shader_source", lambda *a, **k: source(*a, **k).replace("imageStore", "nonsense")
@@ -69,7 +70,7 @@ def test_a_driver_that_cannot_compile_it_falls_back(dispatches, monkeypatch):
     ("gain", "fault", "wins"), [(1.6, "", True), (1.4, "", False), (1.6, "texel, ~block", False)]
 )
 def test_a_gpu_uses_it_only_if_it_is_right_and_clearly_faster(dispatches, monkeypatch, gain, fault, wins):
-    gpu, source, timed = gl.current_gpu(), gl.shader_source, autotune._time
+    gpu, source, timed = shared_gpu(), gl.shader_source, autotune._time
 
     def faulty(*args, **defines):
         return source(*args, **defines).replace("texel, block);", f"{fault or 'texel, block'});")
@@ -90,6 +91,6 @@ def test_a_gpu_uses_it_only_if_it_is_right_and_clearly_faster(dispatches, monkey
 
 
 def test_it_can_be_turned_off():
-    script = "from gol_gpu.gl import current_gpu; print(current_gpu().compute)"
+    script = "from gol_gpu.headless import shared_gpu; print(shared_gpu().compute)"
     env = os.environ | {"GOL_GPU_NO_COMPUTE": "1"}
     assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "False\n"

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 
 import gol_gpu as gol
+from gol_gpu.core.cells import Rect
 from gol_gpu.engines.gpu import autotune, cost_model
 from gol_gpu.engines.gpu.tile_stats import TileStats
-from gol_gpu.gl import current_gpu
-from gol_gpu.world import gpu_engine
-from tests.support import same
+from gol_gpu.headless import shared_gpu
+from tests.support import new_board, paint, same
 
 FAST, SLOW = 4e-9, 4e-7
 
 
 @pytest.fixture
 def gpu_taking(monkeypatch):
-    monkeypatch.setattr(current_gpu(), "software", False)
+    monkeypatch.setattr(shared_gpu(), "software", False)
     return lambda seconds: monkeypatch.setattr(
         autotune, "outcome", lambda gpu: autotune.Outcome(False, seconds)
     )
@@ -32,7 +32,7 @@ def gpu_taking(monkeypatch):
 )
 def test_when_sleep_pays(gpu_taking, seconds, generations, tiles, pays):
     gpu_taking(seconds)
-    assert cost_model.sleep_pays(current_gpu(), generations, 20, tiles) == pays
+    assert cost_model.sleep_pays(shared_gpu(), generations, 20, tiles) == pays
 
 
 def test_a_board_that_is_kept_awake_is_exact_and_seldom_compared(gpu_taking, monkeypatch):
@@ -40,13 +40,13 @@ def test_a_board_that_is_kept_awake_is_exact_and_seldom_compared(gpu_taking, mon
     compared, update = [], TileStats.update
     monkeypatch.setattr(TileStats, "update", lambda *a, **k: compared.append(1) or update(*a, **k))
     glider = gol.load("glider")
-    with gol.World(1024, 512) as world:
-        world.stamp(glider, 5, 5)
+    with new_board(1024, 512) as world:
+        paint(world, glider, 5, 5)
         world.step(4800)
-        assert gpu_engine(world).activity.all_awake and len(compared) < 12
-        same(world.read(1205, 1205, 3, 3), glider.to_array())
+        assert world.engine.activity.all_awake and len(compared) < 12
+        same(world.read(Rect(1205, 1205, 3, 3)), glider.to_array())
         assert world.population == 5
         # It still falls asleep as a whole.
         world.write(np.pad(pulsar := gol.load("pulsar").to_array(), 5), 1200, 1200)
         world.step(6 * 10**15)
-        same(world.read(1205, 1205, 13, 13), pulsar)
+        same(world.read(Rect(1205, 1205, 13, 13)), pulsar)

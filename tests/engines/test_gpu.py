@@ -2,6 +2,7 @@
 
 import gc
 
+import moderngl
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,9 +10,9 @@ from hypothesis import strategies as st
 
 import gol_gpu as gol
 from gol_gpu.engines.gpu import dispatcher, draws
-from gol_gpu.gl import Target, current_gpu
-from gol_gpu.world import gpu_engine
-from tests.support import same, soup
+from gol_gpu.gl import Target
+from gol_gpu.headless import shared_gpu
+from tests.support import new_board, same, soup
 
 SIDES = st.integers(1, 70) | st.sampled_from([64, 75, 128, 257, 300])
 PLACES = st.integers(-400, 400)
@@ -90,10 +91,10 @@ def test_extreme_shapes(size):
 
 def test_a_pass_in_progress_is_never_seen_and_an_edit_restarts_it(small_draws):
     cells = soup(100, 100)
-    with gol.World(100, 100) as world:
+    with new_board(100, 100) as world:
         world.write(cells)
         for _ in range(9):
-            gpu_engine(world).work(world.rule, 8)
+            world.engine.advance(world.rule, 8)
         same(world.read(), cells)
         assert world.generation == 0
         cells[16:30, 16:30] = 0
@@ -112,23 +113,23 @@ def test_draws_are_bounded_and_cover_the_board_once(width, height, most):
 
 
 def test_edits_and_reads_move_only_the_texels_touched(monkeypatch):
-    moved, read = [], Target.read
+    moved, read, write = [], Target.read, moderngl.Texture.write
     with gol.World(4096) as world:
-        texture = gpu_engine(world).front.texture
-        write = texture.write
         monkeypatch.setattr(
             Target, "read", lambda self, viewport: moved.append(viewport) or read(self, viewport)
         )
         monkeypatch.setattr(
-            texture, "write", lambda data, viewport: moved.append(viewport) or write(data, viewport)
+            moderngl.Texture,
+            "write",
+            lambda self, data, viewport: moved.append(viewport) or write(self, data, viewport),
         )
         world.stamp(gol.load("glider"), 31, 17)
         assert world.read(31, 17, 3, 3).sum() == 5
-    assert set(moved) == {(1, 2, 2, 1)}
+    assert moved == [(1, 2, 2, 1)] * 3
 
 
 def test_a_board_past_the_texture_limit_names_the_limit(monkeypatch):
-    monkeypatch.setattr(current_gpu(), "max_side", 1024)
+    monkeypatch.setattr(shared_gpu(), "max_side", 1024)
     with pytest.raises(
         gol.GraphicsError,
         match=r"at most 16384x8192 cells; .*the largest square that fits here is about 8192x8192",
@@ -137,10 +138,10 @@ def test_a_board_past_the_texture_limit_names_the_limit(monkeypatch):
 
 
 def test_a_world_that_is_dropped_is_freed():
-    gpu = current_gpu()
-    texture = gpu_engine(gol.World(64)).front.texture.mglo
+    gpu = shared_gpu()
+    gol.World(64).step()
     gpu.unbind()
     gc.collect()
-    assert texture in gpu.ctx.objects
-    gol.World(64).close()
-    assert texture not in gpu.ctx.objects
+    assert gpu.ctx.objects
+    with gol.World(64):
+        assert not gpu.ctx.objects

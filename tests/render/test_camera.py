@@ -6,11 +6,13 @@ from pyglm import glm
 import gol_gpu as gol
 from gol_gpu.analysis.bounds import live_bounds
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.topology import Torus
 from gol_gpu.render.camera import Camera
+from tests.support import new_board, paint
 
 
 def test_zoom_is_eased_and_anchored():
-    camera, pointer = Camera((65536, 65536), (1280, 720)), glm.dvec2(1000.5, 77.5)
+    camera, pointer = Camera(Torus(65536, 65536), (1280, 720)), glm.dvec2(1000.5, 77.5)
     camera.centre = glm.dvec2(65530.25, 65531.5)
     under, scales = camera.point_at(pointer), [camera.scale]
     camera.zoom(20, pointer)
@@ -24,7 +26,7 @@ def test_zoom_is_eased_and_anchored():
 def test_easing_does_not_depend_on_the_frame_rate():
     scales = []
     for frames in (1, 12):
-        camera = Camera((300, 300), (800, 600))
+        camera = Camera(Torus(300, 300), (800, 600))
         camera.zoom(30)
         for _ in range(frames):
             camera.advance(0.1 / frames)
@@ -34,7 +36,7 @@ def test_easing_does_not_depend_on_the_frame_rate():
 
 @pytest.mark.parametrize("display_scale", [1, 2])
 def test_zoom_goes_from_the_whole_board_to_cells_of_64_pixels(display_scale):
-    camera = Camera((16384, 16384), (1280, 720))
+    camera = Camera(Torus(16384, 16384), (1280, 720))
     camera.display_scale = display_scale
     camera.zoom(1e-9)
     camera.advance(math.inf)
@@ -45,8 +47,8 @@ def test_zoom_goes_from_the_whole_board_to_cells_of_64_pixels(display_scale):
 
 
 def test_fit_takes_the_short_way_and_avoids_the_panels():
-    camera = Camera((1000, 1000), (1280, 720))
-    camera.stage, camera.centre = Rect(0, 50, 1000, 600), glm.dvec2(5900, 500)
+    camera = Camera(Torus(1000, 1000), (1280, 720))
+    camera.free_area, camera.centre = Rect(0, 50, 1000, 600), glm.dvec2(5900, 500)
     camera.fit(Rect(10, 480, 40, 20))
     while camera.moving:
         camera.advance(1 / 60)
@@ -55,7 +57,7 @@ def test_fit_takes_the_short_way_and_avoids_the_panels():
 
 
 def test_bounds_reach_across_the_seam():
-    with gol.World(1000, 700) as world:
+    with new_board(1000, 700) as world:
         assert live_bounds(world) == (0, 0, 1000, 700)
-        world.stamp(gol.load("pulsar"), -4, 300)
+        paint(world, gol.load("pulsar"), -4, 300)
         assert live_bounds(world) == (996, 300, 13, 13)

@@ -1,31 +1,32 @@
 import numpy as np
 import pytest
 
-import gol_gpu as gol
-from gol_gpu.gl import current_gpu
+from gol_gpu.core.soup import Soup
+from gol_gpu.headless import shared_gpu
 from gol_gpu.render import overview as overview_module
 from gol_gpu.render.overview import FIRST_LEVEL, Overview
-from gol_gpu.world import gpu_engine
-from tests.support import same, soup
+from tests.support import new_board, same, soup
 
 
 def pictures(overview, world):
-    current_gpu().unbind()
+    shared_gpu().unbind()
     return [
         np.frombuffer(each.target.read(), np.uint8).reshape(each.target.size[::-1])
-        for each in overview.maps(gpu_engine(world)).values()
+        for each in overview.maps(world.engine).values()
     ]
 
 
 @pytest.mark.parametrize("size", [(8192, 6144), (7001, 4099)])
 def test_renewing_what_changed_gives_what_a_fresh_start_does(size):
-    overview = Overview()
-    with gol.World(*size) as world:
+    overview = Overview(shared_gpu())
+    with new_board(*size) as world:
         for x, y in ((-30, -30), (4080, 2030), (3000, -5), (None, None)):
-            world.clear() if x is None else world.write(soup(60, 60), x, y)
+            world.reset() if x is None else world.write(soup(60, 60), x, y)
             world.step(50)
-            overview.renew(gpu_engine(world))
-            for renewed, fresh in zip(pictures(overview, world), pictures(Overview(), world), strict=True):
+            overview.renew(world.engine)
+            for renewed, fresh in zip(
+                pictures(overview, world), pictures(Overview(shared_gpu()), world), strict=True
+            ):
                 same(renewed, fresh)
                 # The border repeats the far side of the torus.
                 same(renewed, np.pad(renewed[1:-1, 1:-1], 1, "wrap"))
@@ -36,13 +37,13 @@ def test_renewing_what_changed_gives_what_a_fresh_start_does(size):
 
 def test_the_maps_on_show_are_of_one_generation(monkeypatch):
     monkeypatch.setattr(overview_module, "_QUICK_CELLS", 0)
-    overview = Overview()
-    with gol.World(4096) as world:
+    overview = Overview(shared_gpu())
+    with new_board(4096) as world:
         before, turns = pictures(overview, world), 0
-        world.randomize(0.3, seed=1)
+        world.reset(Soup.of(0.3, seed=1))
         while not turns or overview.busy:
             same(pictures(overview, world)[0], before[0])
-            overview.renew(gpu_engine(world), deadline=0)
+            overview.renew(world.engine, deadline=0)
             turns += 1
         assert turns > 2
-        same(pictures(overview, world)[-1], pictures(Overview(), world)[-1])
+        same(pictures(overview, world)[-1], pictures(Overview(shared_gpu()), world)[-1])

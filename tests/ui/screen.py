@@ -4,7 +4,8 @@ import numpy as np
 from imgui_bundle import imgui
 from pyglm import glm
 
-from gol_gpu.gl import Target, current_gpu
+from gol_gpu.gl import Target
+from gol_gpu.headless import shared_gpu
 from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 
 _WIDGETS = (
@@ -23,7 +24,7 @@ class Screen:
 
     def __init__(self, workspace, monkeypatch, size=(1280, 720), ratio=1, content_scale=None):
         self.workspace, self.ratio, self.content_scale = workspace, ratio, content_scale or ratio
-        gpu = current_gpu()
+        gpu = shared_gpu()
         create_imgui()
         self.io = imgui.get_io()
         self.io.display_size, self.io.display_framebuffer_scale = size, (ratio, ratio)

@@ -14,7 +14,7 @@ HUES = {"blinker": 0, "glider": 270, "lwss": 222, "pulsar": 29, "gosper-glider-g
 def colours_of_live_cells(screen):
     screen.frames()
     pixels = screen.pixels()
-    return {tuple(pixels[screen.over(x, y)[::-1]]) for x, y in live(screen.workspace.world.read())}
+    return {tuple(pixels[screen.over(x, y)[::-1]]) for x, y in live(screen.workspace.board.read())}
 
 
 def legend_colour(caption, theme="dark"):
@@ -85,7 +85,7 @@ def test_the_table_sorts_flies_and_resets(screen):
     assert screen.place("xs4_33")[1] > screen.place("xp2_7")[1]
     screen.click("xp2_7")
     screen.frames(3, seconds=1)
-    assert tuple(np.mod(workspace.camera.cell_at(workspace.camera.stage_middle), (90, 60))) == (70, 12)
+    assert tuple(np.mod(workspace.camera.cell_at(workspace.camera.free_middle), (90, 60))) == (70, 12)
     screen.click("Reset")
     settle(workspace)
     assert not workspace.detection.appeared and workspace.detection.census().counts.total() == 3

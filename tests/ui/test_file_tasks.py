@@ -16,7 +16,7 @@ from tests.support import same, soup
 def screen(new_screen, monkeypatch):
     """Its files are held up, after a part has been written, until `screen.disk` is set."""
     screen = new_screen()
-    screen.workspace.world.write(soup(60, 40))
+    screen.workspace.board.write(soup(60, 40))
     screen.disk, screen.writing = threading.Event(), threading.Event()
     write, frame = saving._WRITERS[".pbm"], screen.interface.frame
 
@@ -69,7 +69,7 @@ def test_a_long_save_keeps_all_input_from_the_board(screen, tmp_path):
     finish(screen)
     assert (workspace.dialog, workspace.path) == (None, path)
     assert f"Saved generation 0 to {path}" in screen.texts
-    same(workspace.world.read(), soup(60, 40))
+    same(workspace.board.read(), soup(60, 40))
     same(World.from_pattern(load(path)).read(), soup(60, 40))
 
 
@@ -87,10 +87,10 @@ def test_a_cancelled_save_leaves_the_older_file(screen, tmp_path):
 def test_a_replay_waits_for_a_save(screen, tmp_path):
     workspace = screen.workspace
     workspace.playback.go_to(10**12)
-    generation = workspace.world.generation
+    generation = workspace.board.generation
     workspace.save(tmp_path / "board.pbm")
     screen.frames(3)
-    assert workspace.world.generation == generation
+    assert workspace.board.generation == generation
     workspace.playback.halt()
     finish(screen)
     assert load(tmp_path / "board.pbm").generation == generation
@@ -114,10 +114,10 @@ def test_a_long_opening_can_be_cancelled_or_awaited(screen):
     screen.press("escape")
     screen.frames(2)
     assert (workspace.files.current, workspace.dialog) == (None, None)
-    same(workspace.world.read(), soup(60, 40))
+    same(workspace.board.read(), soup(60, 40))
     workspace.open("acorn")
     finish(screen)
-    assert (workspace.world.population, workspace.dialog) == (7, None)
+    assert (workspace.board.population, workspace.dialog) == (7, None)
 
 
 def test_a_late_refusal_shows_in_the_dialog(screen):
@@ -126,7 +126,7 @@ def test_a_late_refusal_shows_in_the_dialog(screen):
     finish(screen)
     assert screen.workspace.dialog is Dialog.OPEN
     assert any("no such file" in text for text in screen.texts)
-    same(screen.workspace.world.read(), soup(60, 40))
+    same(screen.workspace.board.read(), soup(60, 40))
 
 
 def test_an_autosave_waits_for_a_save_and_the_population_does_not(screen, tmp_path):
@@ -135,7 +135,7 @@ def test_an_autosave_waits_for_a_save_and_the_population_does_not(screen, tmp_pa
     workspace.save(tmp_path / "board.pbm")
     screen.frames(4, seconds=10)
     assert not workspace.autosave.edited
-    assert workspace.playback.population == workspace.world.read().sum()
+    assert workspace.playback.population == workspace.board.read().sum()
     finish(screen)
     screen.frames(2, seconds=10)
     assert workspace.autosave.edited
@@ -150,4 +150,4 @@ def test_a_save_waits_for_an_autosave(screen, tmp_path):
     screen.frames(10)
     assert not (tmp_path / "board.rle").exists()
     finish(screen)
-    assert load(tmp_path / "board.rle") == workspace.world.to_pattern()
+    assert load(tmp_path / "board.rle") == workspace.board.to_pattern()

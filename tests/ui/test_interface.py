@@ -7,12 +7,13 @@ from imgui_bundle import imgui
 from pyglm import glm
 
 import gol_gpu as gol
+from gol_gpu.core.cells import Rect
 from gol_gpu.render.themes import THEMES
 from gol_gpu.ui.dialogs.modal import RULES
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.workspace import Dialog
-from tests.support import board, live, same, soup
+from tests.support import board, live, paint, same, soup
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def test_the_cell_under_the_pointer_is_the_one_that_changes(new_screen, ratio, c
         # On the seam, with the pointer in the middle of the board's last cell.
         camera.centre += glm.dvec2(-0.5, -0.5) - camera.point_at((glm.dvec2(*point) + 0.5) * ratio)
         screen.drag(point)
-        assert screen.workspace.world.population == screen.workspace.world.read(-1, -1, 1, 1) == 1
+        assert screen.workspace.board.population == screen.workspace.board.read(Rect(-1, -1, 1, 1)) == 1
         screen.move((5, 300))
         assert scale < 17 or is_cell_coloured(screen, point)
         screen.click("undo")
@@ -43,7 +44,7 @@ def test_the_cell_under_the_pointer_is_the_one_that_changes(new_screen, ratio, c
 
 def test_a_fast_stroke_follows_every_turn_of_the_pointer(screen):
     screen.drag(screen.over(10, 10), screen.over(30, 10), screen.over(30, 25))
-    assert live(screen.workspace.world.read()) == {(x, 10) for x in range(10, 31)} | {
+    assert live(screen.workspace.board.read()) == {(x, 10) for x in range(10, 31)} | {
         (30, y) for y in range(10, 26)
     }
 
@@ -51,7 +52,7 @@ def test_a_fast_stroke_follows_every_turn_of_the_pointer(screen):
 def test_clicks_on_panels_do_not_draw(screen):
     screen.drag((1000, 300), screen.over(20, 20))
     screen.click("step")
-    assert (screen.workspace.timeline.undoable, screen.workspace.world.generation) == (None, 1)
+    assert (screen.workspace.timeline.undoable, screen.workspace.board.generation) == (None, 1)
 
 
 @pytest.mark.parametrize(("tool", "button"), [("move", 0), ("select", 1), ("select", 2)])
@@ -59,7 +60,7 @@ def test_dragging_pans(screen, tool, button):
     screen.click(tool)
     x, y = screen.over(20, 20)
     screen.drag((x, y), (x + 70, y - 30), button=button)
-    assert screen.over(20, 20) == (x + 70, y - 30) and screen.workspace.world.population == 0
+    assert screen.over(20, 20) == (x + 70, y - 30) and screen.workspace.board.population == 0
 
 
 def test_the_wheel_zooms_about_the_pointer(screen):
@@ -80,9 +81,9 @@ def test_picking_previews_and_stamps(screen):
     pixels = screen.pixels()
     green = [[pixels[screen.over(28 + x, 18 + y)[::-1]][1] for x in range(4)] for y in range(5)]
     same((np.array(green) > 100).view(np.uint8), expected)
-    assert np.max(green) < 200 and screen.workspace.world.population == 0
+    assert np.max(green) < 200 and screen.workspace.board.population == 0
     screen.drag(screen.over(30, 20))
-    same(screen.workspace.world.read(28, 18, 4, 5), expected)
+    same(screen.workspace.board.read(Rect(28, 18, 4, 5)), expected)
     screen.click("lwss")
     assert screen.workspace.tools.brush is None
 
@@ -92,17 +93,22 @@ def test_typing_in_the_search_field_searches_and_triggers_no_keys(screen):
     screen.press("r")
     screen.type("acorn")
     assert "acorn" in screen.places and "boat" not in screen.places
-    assert screen.workspace.world.population == 0
+    assert screen.workspace.board.population == 0
 
 
 def test_size_and_rule_can_be_typed_or_chosen(screen):
-    world = screen.workspace.world
-    world.stamp(gol.load("glider"), 29, 19)
+    world = screen.workspace.board
+    paint(world, gol.load("glider"), 29, 19)
     screen.click("Board", "300²", "HighLife")
-    assert (world.width, world.height, str(world.rule), world.population) == (300, 300, "B36/S23", 5)
+    assert (world.topology.width, world.topology.height, str(world.rule), world.population) == (
+        300,
+        300,
+        "B36/S23",
+        5,
+    )
     screen.fill_in("width", "77")
     screen.fill_in("rule", "b2s")
-    assert (world.width, world.height, str(world.rule)) == (77, 300, "B2/S")
+    assert (world.topology.width, world.topology.height, str(world.rule)) == (77, 300, "B2/S")
     assert not screen.workspace.playback.playing
     screen.fill_in("rule", "B9/S")
     assert "digit 9" in screen.workspace.message.text and str(world.rule) == "B2/S"
@@ -133,17 +139,17 @@ def test_sliders_and_the_limit(screen):
 def test_the_graph_scrubs(screen):
     workspace = screen.workspace
     workspace.randomize()
-    first = workspace.world.read()
-    workspace.timeline.travel(400)
+    first = workspace.board.read()
+    workspace.timeline.seek(400)
     screen.drag(screen.place("scrubber", 0.9), screen.place("scrubber", 0.25))
-    assert workspace.world.generation == pytest.approx(100, abs=2)
-    same(workspace.world.read(), gol.step(first, generations=workspace.world.generation))
+    assert workspace.board.generation == pytest.approx(100, abs=2)
+    same(workspace.board.read(), gol.step(first, generations=workspace.board.generation))
 
 
 def test_a_held_arrow_repeats(screen):
     screen.io.add_key_event(imgui.Key.right_arrow, True)
     screen.frames(10, seconds=0.1)
-    assert screen.workspace.world.generation >= 6 and screen.interface.restless
+    assert screen.workspace.board.generation >= 6 and screen.interface.restless
 
 
 def test_the_minimap_moves_the_view(new_screen):
@@ -154,11 +160,11 @@ def test_the_minimap_moves_the_view(new_screen):
     screen.frames(3, seconds=5)
     screen.click("minimap", along=0.25)
     screen.frames(2, seconds=5)
-    assert tuple(camera.point_at(camera.stage_middle) % 4000) == pytest.approx((1000, 2000), abs=40)
+    assert tuple(camera.point_at(camera.free_middle) % 4000) == pytest.approx((1000, 2000), abs=40)
 
 
 def test_counters_stay_when_the_panels_are_hidden(screen):
-    screen.workspace.world.write(soup(60, 40))
+    screen.workspace.board.write(soup(60, 40))
     screen.press("tab")
     assert {"GENERATION", "POPULATION", "SPEED", str(soup(60, 40).sum())} <= set(screen.texts)
     assert not {"Patterns", "play"} & set(screen.places)
@@ -191,7 +197,7 @@ def test_tooltips_name_the_key(screen):
 
 
 def test_names_from_files_are_shown_as_text(screen):
-    screen.workspace._clipboard.set("#N 100%s %n ##x\0y\n3o!")
+    screen.workspace.clipboard.set("#N 100%s %n ##x\0y\n3o!")
     screen.press("mod_ctrl", "v")
     assert "100%s %n ##x y" in screen.texts
     screen.workspace.tell("no such file: \udcff.rle")
@@ -227,7 +233,7 @@ def test_dialogs_open_block_the_board_and_close(screen):
 def test_save_and_open(screen, tmp_path):
     workspace, path = screen.workspace, tmp_path / "board.rle"
     path.write_text("precious")
-    workspace.world.write(soup(60, 40))
+    workspace.board.write(soup(60, 40))
     screen.press("mod_ctrl", "s")
     screen.frames(2)
     screen.type(str(path))
@@ -241,7 +247,7 @@ def test_save_and_open(screen, tmp_path):
     screen.press("enter")
     assert any("no such file" in text for text in screen.texts)
     screen.fill_in("path", f'"{path}"')
-    same(workspace.world.read(), soup(60, 40))
+    same(workspace.board.read(), soup(60, 40))
     assert workspace.dialog is None
 
 

@@ -15,7 +15,7 @@ from tests.support import ROOT, live, require, same, settle
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 def test_a_lesson(new_screen, size):
     screen = new_screen((160, 110), {"detect": True}, size=size)
-    workspace, world = screen.workspace, screen.workspace.world
+    workspace, world = screen.workspace, screen.workspace.board
     screen.press("l")
     assert "Underpopulation" in screen.texts
     screen.press("escape")
@@ -53,8 +53,8 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     require("bgolly")
     monkeypatch.chdir(tmp_path)
     screen = new_screen((80, 60))
-    workspace, world = screen.workspace, screen.workspace.world
-    workspace._clipboard.set(
+    workspace, world = screen.workspace, screen.workspace.board
+    workspace.clipboard.set(
         re.search(r"```text(.*?)```", (ROOT / "docs/forum-post.md").read_text(), re.DOTALL)[1]
     )
     screen.press("c")
@@ -84,7 +84,7 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     screen.press("mod_ctrl", "r")
     screen.press("mod_ctrl", "a")
     screen.press("mod_ctrl", "c")
-    (tmp_path / "answer.rle").write_text(workspace._clipboard.get())
+    (tmp_path / "answer.rle").write_text(workspace.clipboard.get())
     subprocess.run(["bgolly", "-q", "-q", "-m", "30", "-o", "golly.rle", "answer.rle"], check=True)
     assert gol.load("golly.rle") == gol.Pattern.from_array(gol.step(first, generations=30))
 
@@ -110,7 +110,7 @@ def test_looking_ahead_and_forking_by_mouse(new_screen):
     screen.frames(3)
     x, y = screen.over(35, 34)
     red, green, _ = screen.pixels()[y, x]
-    assert screen.texts.count("Glider") == 2 and green > 200 > red and not screen.workspace.world.population
+    assert screen.texts.count("Glider") == 2 and green > 200 > red and not screen.workspace.board.population
 
     screen.drag(screen.over(5, 3))
     screen.click("butterfly")
@@ -120,4 +120,4 @@ def test_looking_ahead_and_forking_by_mouse(new_screen):
     red, _, blue = screen.pixels()[y, x]
     assert "1 cell differs" in screen.texts and red > 200 > blue
     screen.click("Keep flipped")
-    assert (screen.workspace.butterfly, screen.workspace.world.population) == (None, 6)
+    assert (screen.workspace.butterfly, screen.workspace.board.population) == (None, 6)

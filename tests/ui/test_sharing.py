@@ -37,7 +37,7 @@ def finish(screen):
 
 
 def test_a_selection_is_filmed_and_the_board_comes_back(screen):
-    before = screen.workspace.world.read()
+    before = screen.workspace.board.read()
     screen.workspace.tools.selection = Rect(22, 12, 17, 17)
     share(screen, "Loop over exactly one period", Width="68")
     finish(screen)
@@ -46,16 +46,16 @@ def test_a_selection_is_filmed_and_the_board_comes_back(screen):
         for frame in ImageSequence.Iterator(Image.open("life.gif"))
     ]
     same(film, [gol.step(before, generations=n)[12:29, 22:39] == 1 for n in range(3)])
-    same(screen.workspace.world.read(), before)
-    assert (screen.workspace.world.generation, screen.workspace.dialog) == (0, None)
+    same(screen.workspace.board.read(), before)
+    assert (screen.workspace.board.generation, screen.workspace.dialog) == (0, None)
 
 
 def test_a_cancelled_film_leaves_nothing(screen, tmp_path):
     share(screen, Frames="100000")
-    while screen.workspace.world.generation < 2:
+    while screen.workspace.board.generation < 2:
         screen.frames()
     screen.press("escape")
-    assert not screen.interface.sharing.busy and screen.workspace.world.generation == 0
+    assert not screen.interface.sharing.busy and screen.workspace.board.generation == 0
     assert not list((tmp_path / "here").iterdir())
 
 
@@ -85,7 +85,7 @@ def test_a_file_is_found_by_browsing(screen, tmp_path):
     for widget in ("entry0", "entry0", "confirm"):
         screen.frames(3, seconds=0.5)
         screen.click(widget)
-    assert screen.workspace.world.to_pattern() == gol.load("blinker")
+    assert screen.workspace.board.to_pattern() == gol.load("blinker")
 
 
 def test_a_screenshot_outlives_a_resize(screen, tmp_path, monkeypatch):

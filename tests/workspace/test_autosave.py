@@ -3,6 +3,7 @@ import os
 import pytest
 
 import gol_gpu as gol
+from gol_gpu.core.topology import Torus
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.files import autosave
 from gol_gpu.workspace.start import Start
@@ -35,23 +36,23 @@ def test_edits_are_saved_soon_and_outlive_a_crash(launch):
     first.change_rule("HighLife")
     wait_out(first)
 
-    second = launch(Start((64, 64)))
+    second = launch(Start(Torus(64, 64)))
     assert second.offers_resume
     ACTIONS["resume"].run(second)
-    same(second.world.read(), first.world.read())
-    assert (second.world.generation, str(second.world.rule), second.offers_resume) == (9, "B36/S23", False)
+    same(second.board.read(), first.board.read())
+    assert (second.board.generation, str(second.board.rule), second.offers_resume) == (9, "B36/S23", False)
 
 
 def test_a_launch_keeps_one_file_in_the_format_that_suits_it(launch):
-    workspace = launch(Start((200, 200), density=0))
+    workspace = launch(Start(Torus(200, 200), density=0))
     for change, ending in ((workspace.randomize, ".pbm"), (workspace.clear, ".rle")):
         change()
         wait_out(workspace, 100)
         assert [path.suffix for path in files(workspace)] == [ending]
-        assert gol.load(files(workspace)[0]) == workspace.world.to_pattern()
+        assert gol.load(files(workspace)[0]) == workspace.board.to_pattern()
 
 
-@pytest.mark.parametrize("start", [Start((64, 64)), Start((64, 64), density=0.5)])
+@pytest.mark.parametrize("start", [Start(Torus(64, 64)), Start(Torus(64, 64), density=0.5)])
 def test_merely_starting_again_changes_nothing(launch, start):
     first = launch()
     stamp(first, "pulsar", 20, 15)
@@ -66,7 +67,7 @@ def test_merely_starting_again_changes_nothing(launch, start):
 
 def test_a_board_that_was_only_run_is_saved_on_quitting_and_old_files_go(launch):
     for generation in range(1, 13):
-        workspace = launch(Start((20, 20), density=0.5))
+        workspace = launch(Start(Torus(20, 20), density=0.5))
         workspace.playback.step(generation)
         workspace.leave()
         os.utime(files(workspace)[0], (generation, generation))
@@ -75,18 +76,18 @@ def test_a_board_that_was_only_run_is_saved_on_quitting_and_old_files_go(launch)
 
 def test_a_board_that_changes_while_it_is_read_is_read_again(launch, monkeypatch):
     monkeypatch.setattr(autosave, "_SLICE_SECONDS", 0)
-    workspace = launch(Start((300, 600), density=0.5))
+    workspace = launch(Start(Torus(300, 600), density=0.5))
     stamp(workspace, "block", 5, 5)
     workspace.playback.play()
     workspace.update(6, 1)
     workspace.update(1, 1)
-    assert workspace.autosave.holds_the_board and workspace.world.generation == 0
+    assert workspace.autosave.holds_the_board and workspace.board.generation == 0
     stamp(workspace, "pulsar", 9, 9)
     workspace.playback.pause()
     wait_out(workspace)
     assert not files(workspace)
     wait_out(workspace)
-    assert gol.load(files(workspace)[0]) == workspace.world.to_pattern()
+    assert gol.load(files(workspace)[0]) == workspace.board.to_pattern()
 
 
 def test_a_drawing_outlives_the_run_that_replaces_it(launch):

@@ -11,10 +11,7 @@ from pyglm import glm
 
 from gol_gpu.analysis import worker
 from gol_gpu.core.cells import Rect
-from gol_gpu.workspace.playback.pace import Throttle
-from gol_gpu.workspace.settings import Settings
-from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.workspace import Clipboard, Workspace
+from gol_gpu.core.clock import Throttle
 from tests.support import OnTheSpot, settle, stamp
 
 
@@ -41,7 +38,7 @@ def test_every_generation_is_surveyed_even_where_frames_skip_some(new_workspace)
     for stride in (1, 5):
         workspace = new_workspace(300, 291, detect=True)
         stamp(workspace, "r-pentomino", 0, 0)
-        while workspace.world.generation < 100:
+        while workspace.board.generation < 100:
             settle(workspace)
             workspace.playback.step(stride)
         results.append(appeared(workspace))
@@ -88,7 +85,7 @@ def test_a_large_board_is_surveyed_in_view_first_then_tile_by_tile(new_workspace
     censuses = []
     settle(workspace, lambda: censuses.extend(filter(None, [workspace.detection.census()])))
     assert named(censuses[0].counts) == {"block": 1}
-    assert {census.tiles for census in censuses if not census.region} == {(n, 7) for n in range(1, 8)}
+    assert {census.sectors for census in censuses if not census.region} == {(n, 7) for n in range(1, 8)}
     assert now(workspace) == {"block": 1, "glider": 1, "pulsar": 1, "toad": 1} == appeared(workspace)
     assert now(workspace, whole_board=False) == {"block": 1}
     assert workspace.detection.census(False).region.clipped(Rect(6500, 2100, 1, 1))
@@ -117,7 +114,7 @@ def test_the_camera_follows_a_spaceship_across_the_seam_until_it_is_gone(workspa
     stamp(workspace, "glider", 290, 290)
     stamp(workspace, "block", 40, 40)
     settle(workspace)
-    workspace.tracker.follow(workspace.tracker.sighting_at((290, 290)))
+    workspace.tracker.follow(workspace.tracker.structure_at((290, 290)))
     for generation in range(0, 121, 8):
         workspace.playback.go_to(generation)
         settle(workspace)
@@ -142,8 +139,8 @@ def test_visiting_goes_to_each_in_turn(workspace):
     assert set(visited[:3]) == places and visited[3] != visited[2]
 
 
-def test_a_real_worker_answers_and_its_death_leaves_the_simulation_running(tmp_path):
-    workspace = Workspace(Start((64, 64), density=0), Settings(), Clipboard(str, print), tmp_path)
+def test_a_real_worker_answers_and_its_death_leaves_the_simulation_running(new_workspace):
+    workspace = new_workspace(64, 64, detect=True, start_worker=worker.start_worker)
     try:
         stamp(workspace, "pulsar", 30, 30)
         settle(workspace)
@@ -155,9 +152,9 @@ def test_a_real_worker_answers_and_its_death_leaves_the_simulation_running(tmp_p
         while not workspace.detector_failure and time.monotonic() < deadline:
             workspace.update(0.1, 1)
         assert workspace.message.is_error and "detector" in workspace.message.text
-        before = workspace.world.generation
+        before = workspace.board.generation
         workspace.update(0.1, 1)
-        assert workspace.world.generation > before
+        assert workspace.board.generation > before
         workspace.detector_failure = None
         workspace.playback.pause()
         settle(workspace)

@@ -3,12 +3,12 @@ import math
 import pytest
 
 import gol_gpu as gol
+from gol_gpu.core.topology import Torus
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.playback import playback
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.start import Start
-from gol_gpu.world import gpu_engine
 from tests.support import same
 
 SPEEDS = [1, 37, 5000, TOP_SPEED]
@@ -33,15 +33,15 @@ def test_speed_is_kept_and_reported(new_workspace, speed):
     workspace.playback.play()
     for _ in range(256):
         workspace.update(1 / 64, math.inf)
-    assert workspace.world.generation == 1 + 4 * speed
+    assert workspace.board.generation == 1 + 4 * speed
     assert workspace.playback.achieved_speed == pytest.approx(speed, rel=0.02)
 
 
-def test_a_slow_simulation_gives_the_frame_back(new_workspace):
+def test_a_slow_simulation_gives_the_frame_back(new_workspace, engine):
     workspace = new_workspace(speed=TOP_SPEED)
     workspace.playback.play()
     workspace.update(1 / 60, budget=0)
-    assert workspace.world.generation == 8
+    assert workspace.board.generation == {"gpu": 8, "numpy": 1}[engine]
 
 
 @pytest.mark.parametrize("speed", SPEEDS)
@@ -49,7 +49,7 @@ def test_the_limit_pauses_exactly(new_workspace, speed):
     workspace = new_workspace(speed=speed, limit=301)
     workspace.playback.limited = True
     play_until_paused(workspace)
-    assert workspace.world.generation == 301
+    assert workspace.board.generation == 301
     workspace.playback.play()
     assert not workspace.playback.playing and "limit" in workspace.message.text
 
@@ -69,7 +69,7 @@ def test_pause_when_the_board_dies_or_repeats(new_workspace, speed, name, size, 
     workspace = new_workspace(size, size, speed=speed, pause_on_repeat=True)
     put(workspace, name)
     play_until_paused(workspace)
-    assert workspace.world.generation == generation
+    assert workspace.board.generation == generation
     assert news in workspace.message.text
 
 
@@ -78,25 +78,25 @@ def test_playing_on_after_a_repeat_is_not_stopped_again(new_workspace):
     workspace.playback.limited = True
     put(workspace, "blinker")
     play_until_paused(workspace)
-    assert workspace.world.generation == 2
+    assert workspace.board.generation == 2
     play_until_paused(workspace)
-    assert workspace.world.generation == 5000
+    assert workspace.board.generation == 5000
 
 
 def test_a_long_replay_shows_progress_and_can_be_cancelled(new_workspace, monkeypatch):
     workspace = new_workspace()
-    workspace.timeline._due_after = math.inf
+    workspace.timeline.keyframe_seconds = math.inf
     put(workspace, "acorn")
-    workspace.timeline.travel(900)
-    before = workspace.world.read()
+    workspace.timeline.seek(900)
+    before = workspace.board.read()
     monkeypatch.setattr(playback, "_UNSEEN_SECONDS", 0)
     workspace.playback.step(-1)
     workspace.update(0, 0)
     assert 0 < workspace.playback.progress < 0.1
     workspace.escape()
     workspace.update(0, math.inf)
-    assert (workspace.world.generation, workspace.playback.progress) == (900, None)
-    same(workspace.world.read(), before)
+    assert (workspace.board.generation, workspace.playback.progress) == (900, None)
+    same(workspace.board.read(), before)
 
 
 def test_speed_keys_cover_the_range(new_workspace):
@@ -111,8 +111,8 @@ def test_random_uses_the_density_and_resets_the_counter(new_workspace):
     workspace = new_workspace(500, 500, density=60)
     workspace.playback.step(5)
     workspace.randomize()
-    assert workspace.world.generation == 0
-    assert workspace.world.population / 500**2 == pytest.approx(0.6, abs=0.01)
+    assert workspace.board.generation == 0
+    assert workspace.board.population / 500**2 == pytest.approx(0.6, abs=0.01)
 
 
 def test_an_edit_during_a_replay_is_refused(new_workspace, monkeypatch):
@@ -122,7 +122,7 @@ def test_an_edit_during_a_replay_is_refused(new_workspace, monkeypatch):
     with pytest.raises(gol.GolError, match="on the way to generation 500"):
         workspace.tools.press((1, 1))
     workspace.update(0, math.inf)
-    assert (workspace.world.generation, workspace.world.population) == (500, 0)
+    assert (workspace.board.generation, workspace.board.population) == (500, 0)
 
 
 def test_rewinding_past_a_change_of_rule_says_so(new_workspace):
@@ -153,11 +153,17 @@ def test_reaching_the_seam_is_told_once_in_the_run_that_it_concerns(new_workspac
 
 
 def test_a_board_that_takes_frames_to_count_waits_for_that(new_workspace, monkeypatch):
-    workspace = new_workspace(start=Start((1024, 1024), density=0.3), speed=1000)
-    monkeypatch.setattr(gpu_engine(workspace.world)._stats, "_tiles_a_draw", 16)
+    workspace = new_workspace(start=Start(Torus(1024, 1024), density=0.3), speed=1000)
+    counting = workspace.board.engine.counting
+
+    def slowly(fingerprint=False):
+        yield from [None] * 5
+        yield from counting(fingerprint)
+
+    monkeypatch.setattr(workspace.board.engine, "counting", slowly)
     workspace.playback.step(1)
     workspace.playback.update(0, 0)
     assert workspace.restless
     while workspace.restless:
         workspace.playback.update(0, 0)
-    assert workspace.playback.population == workspace.world.read().sum()
+    assert workspace.playback.population == workspace.board.read().sum()

@@ -6,18 +6,24 @@ import numpy as np
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import gol_gpu as gol
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.core.topology import Torus
 from gol_gpu.workspace.editing.tools import Tool
+from gol_gpu.workspace.files import file_tasks
 from gol_gpu.workspace.files.autosave import autosave_folder
 from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.history.timeline import Timeline
-from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.workspace import Clipboard, Workspace
-from tests.support import DATA, same, soup
+from tests.support import DATA, TickingClock, make_workspace, new_board, same, soup
 
 CELLS = st.tuples(st.integers(-30, 60), st.integers(-30, 60))
 
@@ -27,16 +33,10 @@ class TimeTravel(RuleBasedStateMachine):
 
     @initialize(keyframes=st.sampled_from(["never", "always", "few"]))
     def begin(self, keyframes):
-        self.workspace = Workspace(
-            Start((21, 17), LIFE, density=0.4),
-            Settings(detect=False),
-            Clipboard(str, print),
-            autosave_folder(),
-        )
-        timeline = self.workspace.timeline
-        timeline._keyframe_seconds = timeline._due_after = math.inf if keyframes == "never" else 0
+        self.workspace = make_workspace(Start(Torus(21, 17), density=0.4), autosave_folder(), self.engine)
+        self.workspace.timeline.keyframe_seconds = math.inf if keyframes == "never" else 0
         self.thinning = keyframes == "few"
-        self.boards, self.now = [(self.workspace.world.read(), "B3/S23")], 0
+        self.boards, self.now = [(self.workspace.board.read(), "B3/S23")], 0
         self.undone, self.done = [], []
 
     def edited(self, cells, rule=None, restarts=False):
@@ -113,7 +113,7 @@ class TimeTravel(RuleBasedStateMachine):
             self.workspace.open(str(DATA / "forms" / "torus_centred.rle"))
         else:
             getattr(self.workspace, how)()
-        self.edited(self.workspace.world.read(), "B3/S23" if how == "open" else None, restarts=True)
+        self.edited(self.workspace.board.read(), "B3/S23" if how == "open" else None, restarts=True)
 
     @precondition(lambda self: self.done)
     @rule()
@@ -133,7 +133,7 @@ class TimeTravel(RuleBasedStateMachine):
 
     @invariant()
     def agrees(self):
-        world, timeline = self.workspace.world, self.workspace.timeline
+        world, timeline = self.workspace.board, self.workspace.timeline
         if self.thinning:
             timeline.keyframes = dict(list(timeline.keyframes.items())[::2])
         same(world.read(), self.cells)
@@ -144,60 +144,70 @@ class TimeTravel(RuleBasedStateMachine):
         assert all(count == self.boards[generation][0].sum() for generation, count in timeline.populations())
 
 
-TestTimeTravel = TimeTravel.TestCase
-TestTimeTravel.settings = settings(max_examples=60, stateful_step_count=40)
+def test_time_travel(engine, monkeypatch):
+    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", math.inf)
+    monkeypatch.setattr(TimeTravel, "engine", engine, raising=False)
+    run_state_machine_as_test(TimeTravel, settings=settings(max_examples=60, stateful_step_count=40))
 
 
-def soup_timeline(budget):
-    start = Start((256, 256), LIFE, density=0.4)
-    return Timeline(gol.World(256), edits.restart("start", start), budget, keyframe_seconds=0)
+@pytest.fixture
+def soup_timeline(engine):
+    """Makes a timeline that takes a keyframe at every chance."""
+
+    def make(budget):
+        start = edits.restart("start", Start(Torus(256, 256), density=0.4))
+        timeline = Timeline(new_board(256, engine=engine), start, TickingClock(), budget)
+        timeline.keyframe_seconds = 0
+        return timeline
+
+    return make
 
 
-def test_keyframes_are_thinned_to_the_budget_and_the_start_stays_in_reach():
+def test_keyframes_are_thinned_to_the_budget_and_the_start_stays_in_reach(soup_timeline):
     timeline = soup_timeline(budget=20 * 8192)
-    first = timeline.world.read()
-    timeline.travel(2000)
+    first = timeline.board.read()
+    timeline.seek(2000)
     kept = sorted(keyframe.generation for keyframe in timeline.keyframes)
     assert timeline.nbytes <= timeline.budget and len(kept) == 20
     assert kept[0] < 1000 and kept[1] - kept[0] > 5 * (kept[-1] - kept[-2])
     for generation in (1234, 3, 0):
-        timeline.travel(generation)
-        same(timeline.world.read(), gol.step(first, generations=generation))
+        timeline.seek(generation)
+        same(timeline.board.read(), gol.step(first, generations=generation))
 
 
-def test_a_board_too_large_for_a_keyframe_is_replayed():
+def test_a_board_too_large_for_a_keyframe_is_replayed(soup_timeline):
     timeline = soup_timeline(budget=8000)
-    first = timeline.world.read()
-    timeline.travel(50)
-    timeline.travel(49)
+    first = timeline.board.read()
+    timeline.seek(50)
+    timeline.seek(49)
     assert timeline.too_large and not timeline.keyframes
-    same(timeline.world.read(), gol.step(first, generations=49))
+    same(timeline.board.read(), gol.step(first, generations=49))
 
 
-def test_edits_that_outgrow_the_budget_move_the_start_forward():
+def test_edits_that_outgrow_the_budget_move_the_start_forward(soup_timeline):
     timeline = soup_timeline(budget=60_000)
     for n in range(1, 9):
-        timeline.travel(10 * n)
+        timeline.seek(10 * n)
         timeline.record(edits.draw("stamp", gol.Pattern.from_array(soup(200, 200, n))._cells, 0, 0))
         assert timeline.nbytes <= timeline.budget
-    last = timeline.world.read()
-    assert timeline.forgotten and 0 < timeline.start <= 80
-    timeline.travel(timeline.start)
-    timeline.travel(80)
-    same(timeline.world.read(), last)
+    last = timeline.board.read()
+    assert timeline.truncated and 0 < timeline.start <= 80
+    timeline.seek(timeline.start)
+    timeline.seek(80)
+    same(timeline.board.read(), last)
 
 
 def test_a_refused_edit_leaves_no_trace(new_workspace):
     workspace = new_workspace()
     with pytest.raises(gol.GolError):
         workspace.edit(edits.resize(10**6, 10**6))
-    assert (workspace.timeline.undoable, workspace.world.width) == (None, 40)
+    assert (workspace.timeline.undoable, workspace.board.topology.width) == (None, 40)
 
 
-def test_population_samples_stay_bounded():
+def test_population_samples_stay_bounded(soup_timeline):
     timeline = soup_timeline(budget=0)
     for generation in range(2500):
-        timeline.travel(generation)
+        timeline.seek(generation)
         timeline.note_population(generation)
     generations = [generation for generation, _ in timeline.populations()]
     assert len(generations) <= 1024 and generations[0] == 0 and max(np.diff(generations)) < 25

@@ -5,7 +5,7 @@ import gol_gpu as gol
 from gol_gpu.core.cells import Rect
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.editing.tools import Tool
-from tests.support import board, live, same, soup
+from tests.support import board, live, paint, same, soup
 
 TURNS = {
     "turn_left": np.rot90,
@@ -39,17 +39,17 @@ def select(workspace, first, last):
 
 def test_a_click_toggles(workspace):
     drag(workspace, (3, 4), (3, 4))
-    assert live(workspace.world.read()) == {(3, 4)}
+    assert live(workspace.board.read()) == {(3, 4)}
     drag(workspace, (43, -26))
-    assert workspace.world.population == 0
+    assert workspace.board.population == 0
 
 
 def test_a_drag_paints_one_value_without_gaps_across_the_seam(workspace):
-    workspace.world.write([[1]], 38, 28)
+    workspace.board.write(np.uint8([[1]]), 38, 28)
     drag(workspace, (35, 25), (45, 35))
-    assert live(workspace.world.read()) == {((35 + n) % 40, (25 + n) % 30) for n in range(11)}
+    assert live(workspace.board.read()) == {((35 + n) % 40, (25 + n) % 30) for n in range(11)}
     drag(workspace, (5, 5), (-9, -9))
-    assert workspace.world.population == 0
+    assert workspace.board.population == 0
 
 
 def test_a_stroke_made_while_playing_is_undone_as_one(workspace):
@@ -58,15 +58,15 @@ def test_a_stroke_made_while_playing_is_undone_as_one(workspace):
     for x in (10, 15, 20):
         workspace.playback.step(1)
         workspace.tools.drag((x, 5))
-    drawn = workspace.world.read()
+    drawn = workspace.board.read()
     do(workspace, "undo")
-    assert (workspace.world.generation, workspace.world.population, workspace.timeline.undoable) == (
+    assert (workspace.board.generation, workspace.board.population, workspace.timeline.undoable) == (
         7,
         0,
         None,
     )
     do(workspace, "redo")
-    same(workspace.world.read(), drawn)
+    same(workspace.board.read(), drawn)
 
 
 @pytest.mark.parametrize("turn", TURNS)
@@ -76,7 +76,7 @@ def test_a_turned_brush_lands_centred(workspace, turn):
     drag(workspace, (0, 0))
     expected = TURNS[turn](gol.load("acorn").to_array())
     height, width = expected.shape
-    same(workspace.world.read(-(width // 2), -(height // 2), width, height), expected)
+    same(workspace.board.read(Rect(-(width // 2), -(height // 2), width, height)), expected)
 
 
 def test_the_brush_is_put_down_by_escape_or_by_picking_it_again(workspace):
@@ -90,35 +90,35 @@ def test_the_brush_is_put_down_by_escape_or_by_picking_it_again(workspace):
 @pytest.mark.parametrize("turn", TURNS)
 def test_a_selection_turns_about_its_middle(workspace, turn):
     cells = np.pad(soup(7, 4, density=0.6), ((0, 2), (2, 0)))
-    workspace.world.write(cells, 36, 27)
+    workspace.board.write(cells, 36, 27)
     select(workspace, (44, 32), (36, 27))
     do(workspace, turn)
-    same(workspace.world.read(*workspace.tools.selection), TURNS[turn](cells))
-    assert workspace.world.population == cells.sum()
+    same(workspace.board.read(Rect(*workspace.tools.selection)), TURNS[turn](cells))
+    assert workspace.board.population == cells.sum()
     do(workspace, turn, turn, turn)
     assert workspace.tools.selection == (36, 27, 9, 6)
-    same(workspace.world.read(36, 27, 9, 6), cells)
+    same(workspace.board.read(Rect(36, 27, 9, 6)), cells)
 
 
 def test_cut_and_paste_go_through_rle(workspace):
-    workspace.world.write(board(".O..O ..O.. OOO.."), 38, 5)
+    workspace.board.write(board(".O..O ..O.. OOO.."), 38, 5)
     select(workspace, (37, 4), (41, 9))
     do(workspace, "cut")
-    assert workspace._clipboard.get() == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
-    assert live(workspace.world.read()) == {(2, 5)}
+    assert workspace.clipboard.get() == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+    assert live(workspace.board.read()) == {(2, 5)}
     do(workspace, "paste")
     drag(workspace, (20, 20))
-    same(workspace.world.read(19, 19, 3, 3), board(".O. ..O OOO"))
+    same(workspace.board.read(Rect(19, 19, 3, 3)), board(".O. ..O OOO"))
 
 
 def test_fill_and_delete_keep_to_the_selection(workspace):
     workspace.settings.density = 100
     select(workspace, (-2, -1), (1, 0))
     do(workspace, "fill")
-    assert live(workspace.world.read()) == {(x, y) for x in (38, 39, 0, 1) for y in (29, 0)}
+    assert live(workspace.board.read()) == {(x, y) for x in (38, 39, 0, 1) for y in (29, 0)}
     select(workspace, (0, 0), (9, 9))
     do(workspace, "delete")
-    assert workspace.world.population == 6
+    assert workspace.board.population == 6
 
 
 def test_a_selection_is_never_larger_than_the_board(workspace):
@@ -131,23 +131,23 @@ def test_a_selection_is_never_larger_than_the_board(workspace):
     [("", "empty"), ("dear diary", "no pattern in RLE"), ("99o!", "do not fit"), ("b!", "no live cells")],
 )
 def test_a_bad_paste_changes_nothing(workspace, text, cause):
-    workspace._clipboard.set(text)
+    workspace.clipboard.set(text)
     do(workspace, "paste")
     assert workspace.message.is_error and cause in workspace.message.text
     assert workspace.tools.tool is Tool.DRAW
 
 
 def test_pasting_for_another_rule_says_so(workspace):
-    workspace._clipboard.set("x = 3, y = 1, rule = B36/S23\n3o!")
+    workspace.clipboard.set("x = 3, y = 1, rule = B36/S23\n3o!")
     do(workspace, "paste")
     assert workspace.tools.brush and "B36/S23" in workspace.message.text
 
 
 def test_a_rotation_that_cannot_fit_changes_nothing(workspace):
-    workspace.world.write(soup(40, 30))
+    workspace.board.write(soup(40, 30))
     do(workspace, "select_all", "turn_left")
     assert "do not fit" in workspace.message.text
-    same(workspace.world.read(), soup(40, 30))
+    same(workspace.board.read(), soup(40, 30))
 
 
 def test_shrinking_says_what_was_lost(workspace):
@@ -162,7 +162,7 @@ def test_a_stroke_broken_by_undo_does_not_swallow_the_edit_before(workspace):
     do(workspace, "undo")
     workspace.tools.drag((9, 5))
     do(workspace, "undo")
-    assert live(workspace.world.read()) == {(1, 1)}
+    assert live(workspace.board.read()) == {(1, 1)}
 
 
 def test_a_new_run_is_not_saved_over_the_old_one_unasked(workspace, tmp_path):
@@ -174,9 +174,9 @@ def test_a_new_run_is_not_saved_over_the_old_one_unasked(workspace, tmp_path):
 
 def test_a_selection_is_dragged_and_nudged_with_its_cells(new_workspace):
     workspace = new_workspace()
-    tools, world = workspace.tools, workspace.world
-    world.stamp(gol.load("glider"), 2, 2)
-    world.stamp(gol.load("block"), 20, 20)
+    tools, world = workspace.tools, workspace.board
+    paint(world, gol.load("glider"), 2, 2)
+    paint(world, gol.load("block"), 20, 20)
     before = live(world.read())
     select(workspace, (1, 1), (5, 5))
     tools.choose(Tool.MOVE)
@@ -189,9 +189,9 @@ def test_a_selection_is_dragged_and_nudged_with_its_cells(new_workspace):
 
 
 def test_a_selection_passes_over_other_cells_without_harm(workspace):
-    world = workspace.world
-    world.stamp(gol.load("glider"), 2, 2)
-    world.stamp(gol.load("beehive"), 8, 2)
+    world = workspace.board
+    paint(world, gol.load("glider"), 2, 2)
+    paint(world, gol.load("beehive"), 8, 2)
     before = live(world.read())
     select(workspace, (1, 1), (5, 5))
     for _ in range(14):

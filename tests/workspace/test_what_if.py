@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import gol_gpu as gol
 from gol_gpu.workspace.actions import ACTIONS
-from gol_gpu.world import gpu_engine
-from tests.support import live, same, soup, stamp
+from tests.support import census, live, same, soup, stamp
 
 
 def look(workspace, key, cell):
@@ -34,14 +33,14 @@ def names(counts):
 )
 def test_a_forecast_is_exact_and_leaves_the_board_alone(new_workspace, size, cell, generations, rule):
     workspace = new_workspace(*size, look_ahead=True, look_ahead_generations=generations)
-    world, cells = workspace.world, soup(*size, density=0.2)
-    world.rule = rule
+    world, cells = workspace.board, soup(*size, density=0.2)
+    world.rule = gol.Rule.parse(rule)
     world.write(cells)
-    revision = gpu_engine(world).revision
+    revision = world.engine.revision
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("gol_gpu.analysis.outcome._SECONDS", 0)
         forecast = look(workspace, "lwss", cell).forecast
-    assert gpu_engine(world).revision == revision
+    assert world.engine.revision == revision
 
     workspace.tools.press(cell)
     one, other = gol.step(world.read(), rule, generations), gol.step(cells, rule, generations)
@@ -57,7 +56,7 @@ def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
     outcomes = []
     for lane in range(-8, 9):
         outcome = look(workspace, "glider", (-12 + lane, -12)).outcome
-        before = workspace.world.census()
+        before = census(workspace.board)
         workspace.tools.press((-12 + lane, -12))
         workspace.playback.step(200)
         if not outcome.unsettled_cells:
@@ -65,7 +64,7 @@ def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
                 before[species.apgcode] -= count
             for species, count in outcome.made.items():
                 before[species.apgcode] = before.get(species.apgcode, 0) + count
-            assert {code: n for code, n in before.items() if n} == workspace.world.census()
+            assert {code: n for code, n in before.items() if n} == census(workspace.board)
         outcomes.append((names(outcome.made), names(outcome.destroyed)))
         workspace.undo()
         workspace.escape()
@@ -81,7 +80,7 @@ def forked(new_workspace):
     # An edit that lies ahead of the fork belongs to neither board.
     stamp(workspace, "pulsar", 9, 9)
     workspace.playback.step(-10)
-    original = workspace.world.read()
+    original = workspace.board.read()
     flipped = original.copy()
     flipped[3, 299] ^= 1
     ACTIONS["butterfly"].run(workspace)
@@ -111,8 +110,8 @@ def test_either_board_can_be_kept(forked, which):
     with pytest.raises(gol.BoardError, match="Keep one"):
         workspace.change_rule("HighLife")
     workspace.keep(flipped=which)
-    assert (workspace.butterfly, workspace.world.generation) == (None, 50)
-    same(workspace.world.read(), gol.step(boards[which], generations=40))
+    assert (workspace.butterfly, workspace.board.generation) == (None, 50)
+    same(workspace.board.read(), gol.step(boards[which], generations=40))
 
 
 @pytest.mark.parametrize("action", ["undo", "clear", "escape"])

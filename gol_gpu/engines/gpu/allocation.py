@@ -12,17 +12,17 @@ from gol_gpu.gl import Gpu, Target
 _STEP = 1024
 
 
-def _most_bytes(gpu: Gpu) -> float:
-    # A software renderer is granted memory that is not there, and is killed when it uses it.
+def _max_bytes(gpu: Gpu) -> float:
+    # The system grants a software renderer more memory than there is, and kills the process that uses it.
     if gpu.software and hasattr(os, "sysconf"):
         return 0.75 * os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     return math.inf
 
 
 def _textures(gpu: Gpu, width: int, height: int, count: int = 2) -> list[Target]:
-    """Return so many textures of a board, or none."""
+    """Return so many textures for a board, or none at all if they do not fit."""
     texels, made = texels_under(Rect(0, 0, width, height))[2:], list[Target]()
-    if 2 * texels[0] * texels[1] * TEXEL_BYTES > _most_bytes(gpu):
+    if 2 * texels[0] * texels[1] * TEXEL_BYTES > _max_bytes(gpu):
         return []
     try:
         while len(made) < count:
@@ -34,10 +34,10 @@ def _textures(gpu: Gpu, width: int, height: int, count: int = 2) -> list[Target]
 
 
 def what_fits(gpu: Gpu, below_cells: int = MAX_CELLS + 1) -> str:
-    """Return words on about the largest square board that can be made now, which is found by trying."""
+    """Return a remark that names the largest square board that can be made now, found by trying."""
     side = min(math.isqrt(below_cells - 1), gpu.max_side * BLOCK_HEIGHT) // _STEP * _STEP
     while side:
-        # A software renderer is slow to make a texture, and its memory has been allowed for.
+        # A software renderer is slow to make a texture, and `_max_bytes` has already allowed for both.
         if made := _textures(gpu, side, side, 1 if gpu.software else 2):
             for target in made:
                 target.release()

@@ -1,4 +1,4 @@
-"""A short trial, once in a process, of how fast this GPU steps and by which shader."""
+"""Timing this GPU, once in a process, to choose between the fragment and the compute shader."""
 
 import math
 import time
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.errors import GraphicsError
 from gol_gpu.core.soup import Soup
+from gol_gpu.engines.gpu import strips
 from gol_gpu.engines.gpu.activity import DENSE_LENGTH
 from gol_gpu.engines.gpu.dispatcher import PassDispatcher
 from gol_gpu.engines.gpu.packing import texels_under
@@ -18,20 +19,25 @@ from gol_gpu.rules.life_like import LIFE
 # On a smaller board, a fast GPU would only be timing Python.
 _SIDE = 8192
 _ROUNDS, _PASSES = 3, 4
-_LEAST_GAIN = 1.5
+_MIN_GAIN = 1.5
 
 
 class Outcome(NamedTuple):
     compute: bool
     """Whether the compute shader gave the fragment shader's cells, and was clearly faster."""
     seconds_a_tile: float
-    """What a pass takes, by the shader that won."""
+    """The time that the chosen shader takes for one tile of one pass."""
 
 
 def uses_compute(gpu: Gpu) -> bool:
     """Return whether large boards are stepped by the compute shader."""
-    # In software a trial would take seconds, and the timings are too unsteady to decide by.
+    # In software the timing would take seconds, and its results are too unsteady to decide by.
     return gpu.compute and (gpu.software or outcome(gpu).compute)
+
+
+def computes(gpu: Gpu, width: int, height: int) -> bool:
+    """Return whether a board of this size is stepped by the compute shader."""
+    return strips.suits_board(width, height) and uses_compute(gpu)
 
 
 def outcome(gpu: Gpu) -> Outcome:
@@ -41,19 +47,17 @@ def outcome(gpu: Gpu) -> Outcome:
 @cache
 def _outcome(gpu: Gpu, with_compute: bool) -> Outcome:
     try:
-        (fragment, expected), *others = _race(gpu, [False, True] if with_compute else [False])
+        (fragment, expected), *others = _time_shaders(gpu, [False, True] if with_compute else [False])
     except GraphicsError:
         # Memory is short, or the driver fails at compute shaders.
         return Outcome(False, math.inf)
-    winners = [
-        seconds for seconds, cells in others if cells == expected and _LEAST_GAIN * seconds <= fragment
-    ]
+    winners = [seconds for seconds, cells in others if cells == expected and _MIN_GAIN * seconds <= fragment]
     return Outcome(bool(winners), min([fragment, *winners]) / math.prod(tile_shape(_SIDE, _SIDE)))
 
 
-def _race(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
+def _time_shaders(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
     """Return for each shader the least time of a pass over a soup, and the texels that it gave."""
-    # What a failure leaves behind is dropped, and so released by the next collection.
+    # After a failure Python drops these objects, and the next `Gpu.collect` releases them.
     dispatchers = [PassDispatcher(gpu, _SIDE, _SIDE, compute) for compute in computing]
     size = texels_under(Rect(0, 0, _SIDE, _SIDE))[2:]
     board, results = (

@@ -12,9 +12,9 @@ from gol_gpu.engines.gpu.tiles import TILE_TEXELS, TileList, tile_shape
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.rules.base import Rule
 
-# Texels a draw call: some milliseconds of work on a slow device of its kind, far below any watchdog.
+# A draw call covers this many texels. That takes milliseconds on a slow device, so no driver times out.
 _SOFTWARE_DRAW, _HARDWARE_DRAW = 1 << 17, 1 << 21
-# The queue is drained after this many full draws' worth of texels, or this many calls.
+# The CPU waits for the GPU after this many full draws' worth of texels, or this many calls.
 _QUEUED_DRAWS, _QUEUED_CALLS = 16, 256
 
 Call = Callable[..., None]
@@ -27,21 +27,21 @@ class PassDispatcher:
         self._compute = compute
         self._draw_texels = _SOFTWARE_DRAW if gpu.software else _HARDWARE_DRAW
         self.tiles_a_draw = max(1, self._draw_texels // TILE_TEXELS**2)
-        # A GPU takes the seam kernel's branch only beside the seam. A software renderer would take it
-        # everywhere, and so draws a frame along the seam apart, as the fragment shader always does.
+        # In the compute shader, a GPU pays for partial blocks only where they are. A software renderer would
+        # pay everywhere, so it gets separate draws for the edges, as the fragment shader always does.
         self.whole = board_draws(width, height, self._draw_texels, not self._compute or gpu.software)
         self._list = TileList(gpu, tile_shape(width, height))
         self._queued = 0
 
-    def of_tiles(self, tiles: Integers) -> list[Draw]:
-        """Return the draws for some tiles. They hold until the next call of this."""
+    def draws_for(self, tiles: Integers) -> list[Draw]:
+        """Return the draws for some tiles. They are valid until the next call of this method."""
         listed, draws = tile_draws(tiles, *self._size, self._draw_texels)
         self._list.load(listed)
         return draws
 
     def shading(self, name: str, draw: Draw, **defines: int) -> Call:
         """Return the call that runs a fragment shader."""
-        part, weight = draw.part, self._weight(draw)
+        part, cost = draw.part, self._queue_cost(draw)
         shader = self._gpu.shader(
             name, "tiles.vert" if isinstance(part, range) else "fullscreen.vert", **defines
         )
@@ -51,22 +51,25 @@ class PassDispatcher:
                 self._list.draw(shader, into, part, size=self._size, **uniforms)
             else:
                 shader.draw(into.framebuffer, part, size=self._size, **uniforms)
-            self._note(weight)
+            self._count_queued(cost)
 
         return call
 
     def stepping(self, draw: Draw, rule: Rule, length: int) -> Call:
         """Return the call that advances `board` by some generations."""
-        gpu, defines = self._gpu, {"GENERATIONS": length, "SEAM": draw.seam, **rule_defines(rule)}
+        gpu, defines = (
+            self._gpu,
+            {"GENERATIONS": length, "PARTIAL_BLOCKS": draw.partial_blocks, **rule_defines(rule)},
+        )
         if not (self._compute and (kernel := gpu.kernel("step.comp", **defines))):
             return self.shading("step.frag", draw, **defines)
-        (groups, where), weight = strips.dispatch(draw, gpu.software), self._weight(draw)
+        (groups, where), cost = strips.dispatch(draw, gpu.software), self._queue_cost(draw)
 
         def call(into: Target, board: object) -> None:
             kernel.run(
                 into, (groups,), board=board, tiles=self._list.target.texture, size=self._size, **where
             )
-            self._note(weight)
+            self._count_queued(cost)
 
         return call
 
@@ -76,11 +79,11 @@ class PassDispatcher:
         # Some drivers find out that memory is short only when a texture is first drawn into.
         self.wait()
 
-    def _weight(self, draw: Draw) -> int:
+    def _queue_cost(self, draw: Draw) -> int:
         return max(draw.texels, self._draw_texels * _QUEUED_DRAWS // _QUEUED_CALLS)
 
-    def _note(self, weight: int) -> None:
-        self._queued += weight
+    def _count_queued(self, cost: int) -> None:
+        self._queued += cost
         if self._queued >= self._draw_texels * _QUEUED_DRAWS:
             self.wait()
 

@@ -1,14 +1,15 @@
 """Copies of the boards last shown, from which the heat view tells what changed."""
 
+import math
 from dataclasses import dataclass
 
 from gol_gpu.core.errors import GraphicsError
-from gol_gpu.engines.gpu.engine import GpuEngine
-from gol_gpu.gl import Target
+from gol_gpu.engines.base import Engine
+from gol_gpu.gl import Gpu, Target
 
 # A trail fades over this many generations, but at high speeds over no fewer than this many pictures.
 _TRAIL_GENERATIONS, _TRAIL_PICTURES = 48, 14
-_MOST_CELLS = 1 << 30
+_MAX_CELLS = 1 << 30
 
 
 @dataclass
@@ -18,17 +19,17 @@ class _Copy:
 
 
 class HeatHistory:
-    def __init__(self, engine: GpuEngine) -> None:
-        if engine.width * engine.height > _MOST_CELLS:
+    def __init__(self, gpu: Gpu, engine: Engine, texels: tuple[int, int]) -> None:
+        if math.prod(engine.topology.size) > _MAX_CELLS:
             raise GraphicsError("heat colours are limited to boards of 32,768² cells")
-        self.engine = engine
-        # The board now shown, the one before it, and the last before it that is in phase with it.
-        self._copies = [_Copy(Target(engine.gpu, engine.front.size, "u4")) for _ in range(3)]
+        self._gpu, self._engine = gpu, engine
+        # These are the board that is shown, the one shown before it, and an older one of the other parity.
+        self._copies = [_Copy(Target(gpu, texels, "u4")) for _ in range(3)]
         self._revision: int | None = None
 
-    def follow(self) -> float:
-        """Take note of the board now, and return how much old heat has cooled, from 0 to 1."""
-        engine, copies = self.engine, self._copies
+    def update(self, front: Target) -> float:
+        """Copy the engine's texture if it has changed. Return how much old heat has cooled, from 0 to 1."""
+        engine, copies = self._engine, self._copies
         if self._revision == engine.revision:
             return 0.0
         self._revision, shown = engine.revision, copies[0].generation
@@ -43,22 +44,15 @@ class HeatHistory:
             older = copies[1].generation
             copies.insert(0, copies.pop(2 if older is not None and (shown - older) % 2 else 1))
         copies[0].generation = engine.generation
-        engine.gpu.ctx.copy_framebuffer(copies[0].target.framebuffer, engine.front.framebuffer)
+        self._gpu.ctx.copy_framebuffer(copies[0].target.framebuffer, front.framebuffer)
         return cooling
 
-    def _newest(self, multiple: int) -> Target:
+    def newest_earlier(self, multiple: int) -> Target | None:
+        """Return the newest earlier board whose age in generations is a multiple of this number."""
         for copy in self._copies[1:]:
-            if copy.generation is not None and (self.engine.generation - copy.generation) % multiple == 0:
+            if copy.generation is not None and (self._engine.generation - copy.generation) % multiple == 0:
                 return copy.target
-        return self.engine.front
-
-    @property
-    def before(self) -> Target:
-        return self._newest(1)
-
-    @property
-    def in_phase(self) -> Target:
-        return self._newest(2)
+        return None
 
     def release(self) -> None:
         for copy in self._copies:

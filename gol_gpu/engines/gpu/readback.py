@@ -1,26 +1,28 @@
-"""Reading texels without waiting for the GPU."""
+"""Reading a texture without waiting for the GPU."""
 
 from gol_gpu.core.cells import Rect
-from gol_gpu.engines.gpu.packing import TEXEL_BYTES
+from gol_gpu.engines.base import Readback, Snapshot
+from gol_gpu.engines.gpu.packing import TEXEL_BYTES, TexelSnapshot, texels_under
 from gol_gpu.gl import Gpu, Target
 
 
-class Readback:
-    """Copies that are queued behind the work asked for so far. Collected a frame later, they cost no wait."""
+class BufferReadback(Readback):
+    """Copies into pixel buffers, which the GPU makes once it has done the work that was asked for before."""
 
-    def __init__(self, gpu: Gpu, source: Target, parts: list[Rect]) -> None:
+    def __init__(self, gpu: Gpu, source: Target, rects: list[Rect]) -> None:
         self._buffers = [
-            gpu.ctx.buffer(reserve=p.width * p.height * TEXEL_BYTES, dynamic=True) for p in parts
+            (texels, gpu.ctx.buffer(reserve=texels.width * texels.height * TEXEL_BYTES, dynamic=True))
+            for texels in map(texels_under, rects)
         ]
-        for part, buffer in zip(parts, self._buffers, strict=True):
-            source.framebuffer.read_into(buffer, part, components=4, dtype=source.dtype)
+        for texels, buffer in self._buffers:
+            source.framebuffer.read_into(buffer, texels, components=4, dtype=source.dtype)
         gpu.check()
 
-    def collect(self) -> list[bytes]:
-        data = [buffer.read() for buffer in self._buffers]
+    def collect(self) -> list[Snapshot]:
+        self.snapshots = [TexelSnapshot.of_texels(texels, buffer.read()) for texels, buffer in self._buffers]
         self.release()
-        return data
+        return self.snapshots
 
     def release(self) -> None:
         while self._buffers:
-            self._buffers.pop().release()
+            self._buffers.pop()[1].release()

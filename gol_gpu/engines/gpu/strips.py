@@ -7,16 +7,17 @@ from gol_gpu.engines.gpu.draws import Draw
 from gol_gpu.engines.gpu.tiles import TILE_TEXELS
 
 _STRIP_WIDTH, _GROUP = 3, 32
-# A strip walks two blocks more than it stores, so tall ones waste less. But every processor needs some.
+# A strip computes two more rows of blocks than it stores, so tall strips waste less work.
+# But there must be enough strips to keep every processor busy.
 _HEIGHTS = (64, 32, 16, 8, 4, 2)
 _SOFTWARE_STRIPS, _HARDWARE_STRIPS = 64 * (os.cpu_count() or 1), 1 << 15
-# The seam is gathered from two blocks a side, which would not do on a very narrow board.
-_LEAST_SIDE, _LEAST_CELLS = 64, 1000 * 1000
+# Cells across an edge are gathered from two blocks at most, which is too few on a very narrow board.
+_MIN_SIDE, _MIN_CELLS = 64, 1000 * 1000
 
 
-def suit(width: int, height: int) -> bool:
+def suits_board(width: int, height: int) -> bool:
     """Return whether a board is large enough for strips to be quicker than fragments."""
-    return min(width, height) >= _LEAST_SIDE and width * height >= _LEAST_CELLS
+    return min(width, height) >= _MIN_SIDE and width * height >= _MIN_CELLS
 
 
 def dispatch(draw: Draw, software: bool) -> tuple[int, dict[str, Any]]:

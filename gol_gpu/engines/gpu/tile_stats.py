@@ -1,4 +1,4 @@
-"""Sums over each tile of a board, made on the GPU and kept until the tile changes."""
+"""The population and the hash of each tile of a board, computed on the GPU."""
 
 from collections.abc import Iterator
 
@@ -20,10 +20,7 @@ class TileStats:
     def update(
         self, tiles: Integers, board: Target, fingerprint: bool = False, other: Target | None = None
     ) -> Iterator[None]:
-        """Renew the populations of some tiles, and their hashes or whether they differ from another board.
-
-        Yields between draws.
-        """
+        """Count some tiles again, and hash them or compare them with another board. Yields between draws."""
         for start in range(0, len(tiles), self._tiles_a_draw):
             if start:
                 yield

@@ -1,14 +1,13 @@
-"""Tiles, the units in which a board sleeps, is counted and is known to have changed.
+"""Tiles: the rectangles of 128×64 cells in which a board sleeps, is counted and is known to have changed.
 
-A tile is known by its number in reading order. shaders/tiles.glsl is the counterpart of the lists.
+A tile is known by its number in reading order. shaders/tiles.glsl is this file's counterpart.
 """
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gol_gpu.core.cells import Integers
+from gol_gpu.core.cells import Integers, Mask, Rect
 from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH
 from gol_gpu.gl import Gpu, Shader, Target
 
@@ -16,27 +15,33 @@ TILE_TEXELS = 8
 TILE_WIDTH, TILE_HEIGHT = TILE_TEXELS * BLOCK_WIDTH, TILE_TEXELS * BLOCK_HEIGHT
 LIST_WIDTH = 256
 
-Mask = NDArray[np.bool]
-"""An entry for each tile, [y, x]."""
-
 
 def tile_shape(width: int, height: int) -> tuple[int, int]:
     return -(-height // TILE_HEIGHT), -(-width // TILE_WIDTH)
 
 
-def stretches(mask: Mask, across: int, down: int) -> list[tuple[int, int, int]]:
-    """Group tiles so many across and down. Return y, x and end of each run of groups with a marked tile."""
-    rows = np.flatnonzero(mask.any(axis=1))
+def tiles_under(rect: Rect) -> tuple[slice, slice]:
+    """Return the index of the tiles that hold a rectangle of cells, into an array with an entry for each."""
+    rows = slice(rect.y // TILE_HEIGHT, -(-(rect.y + rect.height) // TILE_HEIGHT))
+    return rows, slice(rect.x // TILE_WIDTH, -(-(rect.x + rect.width) // TILE_WIDTH))
+
+
+def squares_over(tiles: Mask, side: int) -> list[Rect]:
+    """Return the squares of `side` cells that hold a marked tile, with those that adjoin in a row merged."""
+    rows = np.flatnonzero(tiles.any(axis=1))
     if not len(rows):
         return []
-    bands, starts = np.unique(rows // down, return_index=True)
-    marked = np.logical_or.reduceat(mask[rows], starts, axis=0)
-    marked = np.logical_or.reduceat(marked, np.arange(0, mask.shape[1], across), axis=1)
+    bands, starts = np.unique(rows // (side // TILE_HEIGHT), return_index=True)
+    marked = np.logical_or.reduceat(tiles[rows], starts, axis=0)
+    marked = np.logical_or.reduceat(marked, np.arange(0, tiles.shape[1], side // TILE_WIDTH), axis=1)
     ys, xs = np.nonzero(np.diff(np.pad(marked, ((0, 0), (1, 1))), axis=1))
-    return list(zip(bands[ys[::2]].tolist(), xs[::2].tolist(), xs[1::2].tolist(), strict=True))
+    runs = zip(bands[ys[::2]].tolist(), xs[::2].tolist(), xs[1::2].tolist(), strict=True)
+    return [Rect(x * side, y * side, (end - x) * side, side) for y, x, end in runs]
 
 
 class TileList:
+    """A texture that tells a shader which tiles to work on."""
+
     def __init__(self, gpu: Gpu, shape: tuple[int, int]) -> None:
         self._gpu, self._shape = gpu, shape
         self._viewport = shape[1] * TILE_TEXELS, shape[0] * TILE_TEXELS

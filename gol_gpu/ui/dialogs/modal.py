@@ -100,7 +100,7 @@ def _rules(workspace: Workspace) -> None:
             imgui.end_group()
         imgui.end_table()
     imgui.pop_style_var()
-    if (rule := workspace.world.rule) != LIFE:
+    if (rule := workspace.board.rule) != LIFE:
         label(f"This board runs {rule}: {rule._describe()}.", wrap=0)
     label("On Wikipedia:", muted=True)
     for text, anchor in (

@@ -7,9 +7,11 @@ from pathlib import Path
 import platformdirs
 from imgui_bundle import imgui
 
-from gol_gpu.analysis.bounds import live_bounds
+from gol_gpu.analysis.bounds import finding_future_bounds
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.clock import REAL_TIME
 from gol_gpu.core.errors import BoardError, GolError
+from gol_gpu.core.tasks import complete
 from gol_gpu.export.filming import Progress, film
 from gol_gpu.export.options import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, ExportOptions
 from gol_gpu.formats.saving import check_writable, make_folder, unused
@@ -93,7 +95,7 @@ class Sharing:
             self._loop = imgui.checkbox("Loop over exactly one period", self._loop)[1]
 
     def _start(self, path: Path) -> None:
-        workspace, world = self._workspace, self._workspace.world
+        workspace, board = self._workspace, self._workspace.board
         if not path.suffix:
             path = unused(path.with_suffix(_FORMATS[self._format]))
         if path.suffix.lower() in TABLE_ENDINGS:
@@ -114,8 +116,8 @@ class Sharing:
         shot = self._shot(path, size, frames if is_film else None, step, fps, self._loop and is_film)
         shot.check()
         self.stop()
-        self._job, self._path = film(world, rect, shot, workspace.timeline.travel), path
-        self._home, self._progress = (workspace.timeline.root, world.generation), Progress(0, 1)
+        self._job, self._path = film(workspace.gpu, board, rect, shot, workspace.timeline.seek), path
+        self._home, self._progress = (workspace.timeline.root, board.generation), Progress(0, 1)
 
     def _shot(
         self,
@@ -133,14 +135,16 @@ class Sharing:
         )
 
     def _rect(self, generations: int) -> Rect:
-        workspace, world = self._workspace, self._workspace.world
+        workspace, board = self._workspace, self._workspace.board
         if self._area == "Selection":
             if not workspace.tools.selection:
                 raise BoardError("Nothing is selected. Drag a rectangle with the select tool first.")
             return workspace.tools.selection
         if self._area == "Live cells":
-            return live_bounds(world, min(max(generations, LOOP_FRAMING), 10_000)).grown(FIT_MARGIN)
-        return workspace.camera.seen() if self._area == "View" else Rect(0, 0, world.width, world.height)
+            return complete(
+                finding_future_bounds(board, min(max(generations, LOOP_FRAMING), 10_000), REAL_TIME)
+            ).grown(FIT_MARGIN)
+        return workspace.camera.visible() if self._area == "View" else board.topology.bounds
 
     def update(self) -> None:
         """Work on a screenshot or a film for part of a frame."""
@@ -171,10 +175,12 @@ class Sharing:
     def _begin_screenshot(self) -> None:
         workspace, folder = self._workspace, platformdirs.user_pictures_path()
         make_folder(folder)
-        rect, scale = workspace.camera.seen(), workspace.camera.scale
+        rect, scale = workspace.camera.visible(), workspace.camera.scale
         size = max(1, round(rect.width * scale)), max(1, round(rect.height * scale))
         self._path = unused(folder / f"life-{time.strftime('%Y%m%d-%H%M%S')}.png")
-        self._job = film(workspace.world, rect, self._shot(self._path, size), workspace.timeline.travel)
+        self._job = film(
+            workspace.gpu, workspace.board, rect, self._shot(self._path, size), workspace.timeline.seek
+        )
 
     def stop(self) -> None:
         """End what is under way. An unfinished file is not written."""

@@ -84,11 +84,11 @@ class Pointer:
         workspace, cell = self._workspace, self._workspace.camera.cell_at(pixel)
         for button in filter(imgui.is_mouse_clicked, (_LEFT, _RIGHT, _MIDDLE)):
             if button is not _LEFT or (
-                workspace.tools.tool is Tool.MOVE and not workspace.tools.can_carry(cell)
+                workspace.tools.tool is Tool.MOVE and not workspace.tools.can_drag_selection(cell)
             ):
                 self._panning_with, self._travelled = button, 0.0
                 # A spaceship has moved on by the time that the button comes up.
-                self._aimed_at = workspace.tracker.sighting_at(cell)
+                self._aimed_at = workspace.tracker.structure_at(cell)
             else:
                 self._using_tool = True
                 with workspace.reporting():

@@ -38,7 +38,11 @@ def _picture(species: Species) -> Cells:
 
 def _caption(census: Census) -> str:
     first, last = map(short_number, census.generations)
-    where = "Whole board" if census.tiles[0] == census.tiles[1] else "{} of {} tiles".format(*census.tiles)
+    where = (
+        "Whole board"
+        if census.sectors[0] == census.sectors[1]
+        else "{} of {} sectors".format(*census.sectors)
+    )
     if region := census.region:
         where = f"{region.width} × {region.height} from {region.x}, {region.y}"
     return f"{where}, generation {first}" if first == last else f"{where}, generations {first} to {last}"

@@ -25,8 +25,8 @@ def describe(workspace: Workspace, species: Species) -> None:
 def show_hover(workspace: Workspace, cell: Cell | None) -> None:
     if cell is None or workspace.tools.brush or imgui.is_any_mouse_down():
         return
-    if (sighting := workspace.tracker.sighting_at(cell)) and imgui.begin_tooltip():
-        describe(workspace, sighting.orbits[sighting.orbit[0]].species)
-        if sighting.moving[0] and not workspace.tracker.followed:
+    if (structure := workspace.tracker.structure_at(cell)) and imgui.begin_tooltip():
+        describe(workspace, structure.orbits[structure.orbit[0]].species)
+        if structure.moving[0] and not workspace.tracker.followed:
             label("Right-click to follow it", muted=True)
         imgui.end_tooltip()

@@ -3,7 +3,6 @@
 from imgui_bundle import imgui
 from pyglm import glm
 
-from gol_gpu.core.cells import Rect
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.camera import Camera
@@ -12,7 +11,6 @@ from gol_gpu.ui.widgets.controls import panel, theme_of, tooltip
 from gol_gpu.ui.widgets.style import packed, px
 from gol_gpu.workspace.playback.pace import Throttle
 from gol_gpu.workspace.workspace import Workspace
-from gol_gpu.world import gpu_engine
 
 _SIDE, _LEAST_SIDE = 124, 16
 _LARGE_BOARD = 1000
@@ -28,8 +26,8 @@ class Minimap:
     def show(self, left: float, bottom: float) -> float:
         """Return how far to the right the minimap reaches, or 0 if there is none."""
         workspace, camera = self._workspace, self._workspace.camera
-        board = glm.dvec2(*camera.board)
-        seen = glm.dvec2(camera.stage.width, camera.stage.height) / camera.scale
+        board = glm.dvec2(*camera.topology.size)
+        seen = glm.dvec2(camera.free_area.width, camera.free_area.height) / camera.scale
         if not workspace.settings.minimap or max(board) < _LARGE_BOARD or min(seen / board) > 0.75:
             return 0
         width, height = (max(px(_LEAST_SIDE), round(px(_SIDE) * side / max(board))) for side in board)
@@ -42,18 +40,18 @@ class Minimap:
             imgui.invisible_button("minimap", (width, height))
             if imgui.is_item_active():
                 mouse = imgui.get_io().mouse_pos
-                workspace.tracker.let_go()
+                workspace.tracker.stop_following()
                 camera.look_at((glm.dvec2(mouse.x, mouse.y) - origin) / scale)
             else:
                 tooltip("Click or drag to move the view", "M hides")
             canvas = imgui.get_window_draw_list()
             canvas.add_image(self._picture(width, height), corner, far, (0, 1), (1, 0))
             canvas.push_clip_rect(corner, far)
-            middle = camera.point_at(camera.stage_middle) % board
+            middle = glm.dvec2(*camera.topology.wrap(*camera.point_at(camera.free_middle)))
             half = glm.dvec2(*(max(px(3), side * scale / 2) for side in seen))
             # The view may lie across the seam, so its neighbouring copies are drawn too.
-            for lap in (glm.dvec2(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)):
-                at = origin + (middle + lap * board) * scale
+            for copy in camera.topology.adjacent_copies():
+                at = origin + (middle + glm.dvec2(*copy)) * scale
                 low, high = at - half, at + half
                 canvas.add_rect(
                     (low.x, low.y), (high.x, high.y), packed(theme_of(workspace).accent), thickness=px(1)
@@ -63,7 +61,7 @@ class Minimap:
 
     def _picture(self, width: float, height: float) -> imgui.ImTextureRef:
         workspace, ratio = self._workspace, imgui.get_io().display_framebuffer_scale.x
-        engine, size = gpu_engine(workspace.world), (round(width * ratio), round(height * ratio))
+        engine, size = workspace.board.engine, (round(width * ratio), round(height * ratio))
         resized = size != self._target.size
         if resized:
             self._target.release()
@@ -72,8 +70,8 @@ class Minimap:
         if wanted != self._drawn and (resized or self._redrawing.ready or not workspace.restless):
             engine.wait()  # The throttle is to measure this picture alone.
             with self._redrawing.working():
-                camera = Camera(workspace.camera.board, size)
-                camera.frame(Rect(0, 0, *camera.board))
+                camera = Camera(engine.topology, size)
+                camera.frame(camera.topology.bounds)
                 look = DrawOptions(theme_of(workspace), echo=0.0, seam=0.0)
                 self._renderer.draw(self._target.framebuffer, engine, camera, look, may_lag=True)
                 engine.wait()

@@ -4,6 +4,7 @@ import math
 
 from imgui_bundle import imgui
 
+from gol_gpu.core.topology import Topology
 from gol_gpu.rules.base import Rule
 from gol_gpu.rules.families import NAMED_RULES
 from gol_gpu.ui.panels.census_page import CensusPage
@@ -54,7 +55,7 @@ class SidePanel:
         # What is typed in the fields, and the board that they were last filled from.
         self._size, self._rule = ["", ""], ""
         self._limit = f"{workspace.settings.limit:,}"
-        self._filled_from: tuple[int, int, Rule] | None = None
+        self._filled_from: tuple[Topology, Rule] | None = None
 
     def show(self, right: float, top: float, bottom: float) -> None:
         with panel("side", (right, top), (1, 0), (px(WIDTH), bottom - top), padding=(12, 12)):
@@ -74,17 +75,17 @@ class SidePanel:
             imgui.end_child()
 
     def _board_page(self) -> None:
-        workspace, world = self._workspace, self._workspace.world
-        if self._filled_from != (board := (world.width, world.height, world.rule)):
-            self._filled_from, self._size, self._rule = (
-                board,
-                [str(world.width), str(world.height)],
-                str(world.rule),
-            )
+        workspace, board = self._workspace, self._workspace.board
+        if self._filled_from != (board.topology, board.rule):
+            self._filled_from = board.topology, board.rule
+            self._size, self._rule = list(map(str, board.topology.size)), str(board.rule)
         apply_width = px(64)
 
         heading("Size")
-        chosen = next((name for name, side in _SIDES.items() if side == world.width == world.height), None)
+        chosen = next(
+            (name for name, side in _SIDES.items() if (side, side) == board.topology.size),
+            None,
+        )
         preset = choices(workspace, list(_SIDES), chosen, 3)
         entered, width = False, (imgui.get_content_region_avail().x - apply_width - px(12)) // 2
         for index, name in enumerate(("width", "height")):
@@ -98,7 +99,7 @@ class SidePanel:
                 workspace.resize(*([_SIDES[preset]] * 2 if preset else map(whole_number, self._size)))
 
         heading("Rule")
-        chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(world.rule)), None)
+        chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(board.rule)), None)
         preset = choices(workspace, list(NAMED_RULES), chosen, 2)
         imgui.set_next_item_width(-apply_width - px(6))
         self._rule = imgui.input_text("##rule", self._rule, _SELECT_ALL)[1]

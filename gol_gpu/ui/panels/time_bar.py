@@ -39,7 +39,7 @@ def _counter(name: str, value: str, exact: str) -> None:
 
 
 def _counters(workspace: Workspace) -> None:
-    playback, generation = workspace.playback, workspace.world.generation
+    playback, generation = workspace.playback, workspace.board.generation
     rate = playback.achieved_speed
     if rate is None:
         speed = "…" if playback.playing else "paused"
@@ -130,7 +130,7 @@ class TimeBar:
         caption = f"Population, generations {short_number(timeline.start)} to {short_number(timeline.end)}"
         if timeline.too_large:
             caption = f"No room for keyframes: going back replays from generation {timeline.start:,}"
-        elif timeline.forgotten:
+        elif timeline.truncated:
             caption = f"History is full: it reaches back to generation {timeline.start:,}"
         imgui.push_font(None, FONT_SIZE - 3)
         canvas.add_text((corner.x + px(8), corner.y + px(3)), packed(theme.muted), caption)

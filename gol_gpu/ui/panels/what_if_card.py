@@ -31,7 +31,7 @@ def show_what_if(workspace: Workspace, right: float, bottom: float) -> float:
 
 
 def _butterfly(workspace: Workspace, butterfly: Butterfly) -> None:
-    theme, age = theme_of(workspace), workspace.world.generation - butterfly.forked_at
+    theme, age = theme_of(workspace), workspace.board.generation - butterfly.forked_at
     strong("1 cell differs" if butterfly.count == 1 else f"{butterfly.count:,} cells differ", 18)
     when = f"{abs(age):,} generation{'s' * (abs(age) != 1)} {'after' if age >= 0 else 'before'} the flip"
     label(when if butterfly.count or age < 0 else "The flip has died out", muted=True)

@@ -1,6 +1,6 @@
 """What the left button does, and the brush and selection that it works with.
 
-Cells here are not wrapped: a stroke or a selection simply runs on across the seam.
+Coordinates here are not wrapped, so a stroke or a selection simply runs on across the seam.
 """
 
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect, pieces_of_grid
 from gol_gpu.core.errors import BoardError, PatternError
 from gol_gpu.core.soup import Soup, fresh_seed
@@ -17,13 +18,12 @@ from gol_gpu.formats import library, rle
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.history import edits
-from gol_gpu.world import World, cells_within, gpu_engine
 
 Cell = tuple[int, int]
 
-# Some 10 MB of RLE, which clipboards still take.
+# This many cells make about 10 MB of RLE, which clipboards still take.
 MAX_COPIED_CELLS = 5_000_000
-_MOST_CARRIED_CELLS = 4096**2
+_MAX_DRAGGED_CELLS = 4096**2
 
 
 class Tool(Enum):
@@ -35,7 +35,7 @@ class Tool(Enum):
 
 
 class Turn(Enum):
-    """Transpose, flip x, flip y."""
+    """Each value says whether to transpose, then whether to flip x, and then whether to flip y."""
 
     LEFT = True, False, True
     RIGHT = True, True, False
@@ -60,20 +60,22 @@ class Brush:
 class Tools:
     def __init__(
         self,
-        world: World,
+        board: Board,
         record: Callable[[edits.Edit, edits.Edit | None], None],
         stamped: Callable[[Cells, int, int], None],
         fork: Callable[[Cell], None],
     ) -> None:
-        self._world, self._record, self._stamped, self._fork = world, record, stamped, fork
-        self.carried: tuple[Cells, int, int] | None = None
-        """While the selection is being dragged: its cells, and how far."""
+        """`record` makes an edit, `stamped` hears of each stamp, and `fork` begins the butterfly view."""
+        self._board, self._record, self._stamped, self._fork = board, record, stamped, fork
+        self.dragged: tuple[Cells, int, int] | None = None
+        """While the selection is dragged, these are its cells and how far they have moved in x and y."""
         self.tool = Tool.DRAW
         self.selection: Rect | None = None
         self._brush = self._library_brush("glider")
         self._pressed: Cell | None = None
         self._stroke: edits.Edit | None = None
-        self._afloat: tuple[object, Cells, Cells] | None = None
+        # The last move is remembered, so that the next leaves behind the cells that it landed on.
+        self._last_move: tuple[object, Cells, Cells] | None = None
         self._alive = self._moved = False
 
     @property
@@ -81,7 +83,7 @@ class Tools:
         return self._brush if self.tool is Tool.STAMP else None
 
     def choose(self, tool: Tool) -> None:
-        self.tool, self._pressed, self.carried = tool, None, None
+        self.tool, self._pressed, self.dragged = tool, None, None
         if tool not in (Tool.SELECT, Tool.MOVE):
             self.selection = None
 
@@ -100,7 +102,7 @@ class Tools:
     def press(self, cell: Cell) -> None:
         self._pressed, self._moved, self._stroke = cell, False, None
         if self.tool is Tool.DRAW:
-            self._alive = not self._world.read(*cell, 1, 1)[0, 0]
+            self._alive = not self._board.is_alive(*cell)
             self._draw_through([cell, cell])
         elif self.tool is Tool.STAMP:
             rect = self._brush.rect_at(cell)
@@ -111,18 +113,15 @@ class Tools:
             self._fork(cell)
         elif self.tool is Tool.SELECT:
             self.selection = None
-        elif self.selection and self.can_carry(cell):
-            self.carried = self._lifted(self.selection)[0], 0, 0
+        elif self.selection and self.can_drag_selection(cell):
+            self.dragged = self._moving_cells(self.selection)[0], 0, 0
 
-    def can_carry(self, cell: Cell) -> bool:
+    def can_drag_selection(self, cell: Cell) -> bool:
         """Return whether a drag from this cell would move the selection."""
-        rect, world = self.selection, self._world
-        if self.tool is not Tool.MOVE or not rect or rect[2:] == (world.width, world.height):
+        rect, board = self.selection, self._board
+        if self.tool is not Tool.MOVE or not rect or rect[2:] == board.topology.size:
             return False
-        inside = (cell[0] - rect.x) % world.width < rect.width and (
-            cell[1] - rect.y
-        ) % world.height < rect.height
-        return inside and rect.width * rect.height <= _MOST_CARRIED_CELLS
+        return bool(board.topology.covers(rect, *cell)) and rect.width * rect.height <= _MAX_DRAGGED_CELLS
 
     def drag(self, *path: Cell) -> None:
         """Move the pressed pointer through these cells."""
@@ -132,52 +131,50 @@ class Tools:
         if self.tool is Tool.DRAW:
             self._draw_through([self._pressed, *path])
             self._pressed = cell
-        elif self.carried:
+        elif self.dragged:
             self._moved = True
-            self.carried = self.carried[0], cell[0] - self._pressed[0], cell[1] - self._pressed[1]
+            self.dragged = self.dragged[0], cell[0] - self._pressed[0], cell[1] - self._pressed[1]
         elif self.tool is Tool.SELECT:
             self._moved = True
-            (x, width), (y, height) = map(
-                _stretch, self._pressed, cell, (self._world.width, self._world.height)
-            )
+            (x, width), (y, height) = map(_span, self._pressed, cell, self._board.topology.size)
             self.selection = Rect(x, y, width, height)
 
     def release(self) -> None:
-        """Let go of the button, and put down what was carried."""
-        carried, self.carried, self._pressed = self.carried, None, None
-        if carried and carried[1:] != (0, 0):
-            self.shift(*carried[1:])
+        """Let go of the button, and put down a selection that was dragged."""
+        dragged, self.dragged, self._pressed = self.dragged, None, None
+        if dragged and dragged[1:] != (0, 0):
+            self.shift(*dragged[1:])
 
     def cancel(self) -> None:
-        self._pressed = self.carried = None
+        self._pressed = self.dragged = None
 
     def shift(self, dx: int, dy: int) -> None:
-        """Move the selection with its cells. Moved again, it leaves behind what it had landed on."""
+        """Move the selection with its cells."""
         if old := self.selection:
-            (cells, own), world = self._lifted(old), self._world
+            (cells, added), board = self._moving_cells(old), self._board
             new = old._replace(x=old.x + dx, y=old.y + dy)
-            lifting = edits.draw("move", own, old.x + own.origin[0], old.y + own.origin[1], alive=False)
-            self._record(lifting, None)
+            removal = edits.draw("move", added, old.x + added.origin[0], old.y + added.origin[1], alive=False)
+            self._record(removal, None)
             left, top = cells.origin
-            own = Cells(
+            added = Cells(
                 piece
                 for p in cells.pieces
-                for under in [world.read(new.x + left + p.x, new.y + top + p.y, p.width, p.height)]
+                for under in [board.read(Rect(new.x + left + p.x, new.y + top + p.y, p.width, p.height))]
                 for piece in pieces_of_grid(p.grid() & ~under, left + p.x, top + p.y)
             )
-            self._record(edits.draw("move", cells, new.x + left, new.y + top), lifting)
-            self.selection, self._afloat = new, ((new, gpu_engine(world).revision), cells, own)
+            self._record(edits.draw("move", cells, new.x + left, new.y + top), removal)
+            self.selection, self._last_move = new, ((new, board.revision), cells, added)
 
-    def _lifted(self, rect: Rect) -> tuple[Cells, Cells]:
+    def _moving_cells(self, rect: Rect) -> tuple[Cells, Cells]:
         """Return the cells that a move takes along, and those of them that were not there before."""
-        if self._afloat and self._afloat[0] == (rect, gpu_engine(self._world).revision):
-            return self._afloat[1:]
-        cells = cells_within(self._world, rect)
+        if self._last_move and self._last_move[0] == (rect, self._board.revision):
+            return self._last_move[1:]
+        cells = self._board.cells_within(rect)
         return cells, cells
 
     def select_all(self) -> None:
         self.choose(Tool.SELECT)
-        self.selection = Rect(0, 0, self._world.width, self._world.height)
+        self.selection = self._board.topology.bounds
 
     def turn(self, turn: Turn) -> None:
         """Rotate or flip the brush or, without one, the selected cells about their middle."""
@@ -191,7 +188,7 @@ class Tools:
             new = Rect(
                 old.x + int((old.width - width) / 2), old.y + int((old.height - height) / 2), width, height
             )
-            cells = cells_within(self._world, old)
+            cells = self._board.cells_within(old)
             dx, dy = cells.origin[::-1] if transpose else cells.origin
             cells = cells.turned(*turn.value)
             x = new.x + (width - dx - cells.width if flip_x else dx)
@@ -209,7 +206,7 @@ class Tools:
             self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), None)
 
     def selection_as_rle(self) -> str:
-        cells = cells_within(self._world, self.selection) if self.selection else Cells()
+        cells = self._board.cells_within(self.selection) if self.selection else Cells()
         if not cells.population:
             raise BoardError("the selection has no live cells")
         if cells.population > MAX_COPIED_CELLS:
@@ -217,12 +214,12 @@ class Tools:
                 f"the selection has {cells.population:,} live cells and the clipboard's limit is "
                 f"{MAX_COPIED_CELLS:,}; select less, or save the board"
             )
-        return b"".join(rle.write(Pattern(cells, rule=self._world.rule))).decode()
+        return b"".join(rle.write(Pattern(cells, rule=self._board.rule))).decode()
 
     def _draw_through(self, path: list[Cell]) -> None:
         lines = [np.linspace(a, b, max(abs(b[0] - a[0]), abs(b[1] - a[1])) + 1) for a, b in pairwise(path)]
         points = np.rint(np.concatenate(lines)).astype(np.int64)
-        x, y = np.unique(points % (self._world.width, self._world.height), axis=0).T
+        x, y = np.unique(self._board.topology.wrap_points(points), axis=0).T
         cells = Cells.at(x, y)
         edit = edits.draw("drawing", cells, *cells.origin, alive=self._alive)
         self._record(edit, self._stroke)
@@ -234,11 +231,7 @@ class Tools:
         self.choose(Tool.STAMP)
 
     def _check_fits(self, width: int, height: int) -> None:
-        if width > self._world.width or height > self._world.height:
-            raise BoardError(
-                f"{width}x{height} cells do not fit the {self._world.width}x{self._world.height} board; "
-                "make the board larger first"
-            )
+        self._board.check_fits(width, height, advice="; make the board larger first")
 
     @staticmethod
     def _library_brush(key: str) -> Brush:
@@ -246,7 +239,7 @@ class Tools:
         return Brush(pattern._cells, library.title(pattern.name), pattern.rule, key)
 
 
-def _stretch(anchor: int, end: int, most: int) -> tuple[int, int]:
-    """Return the start and length of the cells from `anchor` to `end`, but no more than `most`."""
-    length = min(abs(end - anchor) + 1, most)
+def _span(anchor: int, end: int, limit: int) -> tuple[int, int]:
+    """Return the start and length of the cells from `anchor` to `end`, but no more than `limit`."""
+    length = min(abs(end - anchor) + 1, limit)
     return anchor if end >= anchor else anchor - length + 1, length

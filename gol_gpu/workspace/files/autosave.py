@@ -10,13 +10,11 @@ from pathlib import Path
 
 import platformdirs
 
-from gol_gpu.core.cells import Piece
 from gol_gpu.core.errors import PatternError
-from gol_gpu.core.tasks import awaiting, run_until
+from gol_gpu.core.slices import awaiting, run_until
 from gol_gpu.formats import saving
 from gol_gpu.pattern import Pattern
 from gol_gpu.workspace.history.timeline import Timeline
-from gol_gpu.world import gpu_engine, pattern_maker
 
 _KEPT_FILES, _KEPT_BYTES = 10, 1 << 30
 # A save is due this long after an edit, and not before this many times what the last one took.
@@ -95,7 +93,7 @@ class Autosave:
         with suppress(PatternError):
             self._collect()
         wanted = self.edited or self._edits is not self._saved_edits or even_if_unedited
-        if wanted and (self._edits, gpu_engine(self._timeline.world).revision) != (
+        if wanted and (self._edits, self._timeline.board.revision) != (
             self._saved_edits,
             self._saved_revision,
         ):
@@ -104,7 +102,7 @@ class Autosave:
 
     def set_aside(self) -> None:
         """Before a run is replaced: if it was edited, give it its file for good, and go on with another."""
-        if self._timeline.in_run > 1:
+        if self._timeline.edits_in_run > 1:
             self._reading = None
             self.finish(True)
             self._stem = _new_stem()
@@ -117,16 +115,12 @@ class Autosave:
 
     def _read(self) -> Iterator[None]:
         """Read the board a part at a time and hand it to the writing thread, unless it changes meanwhile."""
-        world, self._waited, self._began = self._timeline.world, 0.0, time.perf_counter()
-        make, edits = pattern_maker(world), self._edits
-        revision, pieces = gpu_engine(world).revision, list[Piece]()
-        for some in world._pieces():
-            pieces += some
-            yield
-            if gpu_engine(world).revision != revision:
-                return
-        self._saved_edits, self._saved_revision = edits, revision
-        self._writing = self._thread.submit(lambda: self._write(make(pieces)))
+        board, self._waited, self._began = self._timeline.board, 0.0, time.perf_counter()
+        edits, revision = self._edits, board.revision
+        make = yield from board.reading_pattern()
+        if board.revision == revision:
+            self._saved_edits, self._saved_revision = edits, revision
+            self._writing = self._thread.submit(lambda: self._write(make()))
 
     def _write(self, pattern: Pattern) -> None:
         width, height = pattern.torus or (0, 0)

@@ -10,14 +10,13 @@ from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
-from gol_gpu.core.cells import Piece
+from gol_gpu.board import Board
 from gol_gpu.core.errors import BoardError, GolError, PatternError
-from gol_gpu.core.tasks import awaiting, run_until
+from gol_gpu.core.slices import awaiting, run_until
 from gol_gpu.formats import saving
 from gol_gpu.formats.reading import load
 from gol_gpu.pattern import Pattern
 from gol_gpu.workspace.files.autosave import Autosave
-from gol_gpu.world import World, pattern_maker
 
 UNSEEN_SECONDS = 0.5
 """An errand may hold up the frame this long, so that a short one shows no progress."""
@@ -94,21 +93,17 @@ def opening(source: str, then: Callable[[Pattern], None]) -> Errand:
     return Errand(f"Opening {Path(source).name}", False, steps(), cancelled)
 
 
-def storing(world: World, path: Path, then: Callable[[], None]) -> Errand:
+def storing(board: Board, path: Path, then: Callable[[], None]) -> Errand:
     saving.check_writable(path, saving.PATTERN_ENDINGS)
-    cancelled, make = Event(), pattern_maker(world)
+    cancelled = Event()
 
     def check() -> None:
         if cancelled.is_set():
             raise PatternError(f"Cancelled: nothing was saved to {path.name}.")
 
     def steps() -> Iterator[None]:
-        pieces: list[Piece] = []
-        for some in world._pieces():
-            pieces += some
-            yield
-            check()
-        writing = _in_background(lambda: saving.save(make(pieces), path, check))
+        make = yield from board.reading_pattern()
+        writing = _in_background(lambda: saving.save(make(), path, check))
         yield from awaiting(writing)
         writing.result()
         then()

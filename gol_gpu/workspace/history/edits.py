@@ -3,57 +3,59 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from gol_gpu.board import Board, Keyframe
 from gol_gpu.core.cells import Cells, Rect
 from gol_gpu.core.soup import EMPTY, Soup
 from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.start import Start
-from gol_gpu.world import World, occupied_within, paint
 
 
 @dataclass(frozen=True)
 class Edit:
-    """If `apply` refuses, it must do so before it changes the world."""
+    """If `apply` refuses, it must do so before it changes the board."""
 
     label: str
-    apply: Callable[[World], None]
+    apply: Callable[[Board], None]
     nbytes: int = 0
     restarts: bool = False
-    """The result owes nothing to the board before, and begins a new run."""
+    """Whether the edit replaces the whole board, and so begins a new run."""
 
 
 def restart(label: str, start: Start) -> Edit:
     return Edit(label, start.apply, start.pattern._cells.nbytes if start.pattern else 0, restarts=True)
 
 
+def restore(label: str, keyframe: Keyframe) -> Edit:
+    return Edit(label, lambda board: board.restore(keyframe), keyframe.nbytes, restarts=True)
+
+
 def draw(label: str, cells: Cells, x: int, y: int, alive: bool = True) -> Edit:
-    return Edit(label, lambda world: paint(world, cells.pieces, x, y, alive), cells.nbytes)
+    return Edit(label, lambda board: board.paint(cells.pieces, x, y, alive), cells.nbytes)
 
 
 def fill(label: str, rect: Rect, soup: Soup = EMPTY) -> Edit:
-    def apply(world: World) -> None:
-        parts = (
-            Rect(0, 0, rect.width, rect.height).split() if soup.threshold else occupied_within(world, rect)
-        )
-        for tile in parts:
-            world.write(soup.grid(tile), rect.x + tile.x, rect.y + tile.y)
+    def apply(board: Board) -> None:
+        parts = Rect(0, 0, rect.width, rect.height).split() if soup.threshold else board.occupied_within(rect)
+        for part in parts:
+            board.write(soup.grid(part), rect.x + part.x, rect.y + part.y)
 
     return Edit(label, apply)
 
 
 def together(label: str, *edits: Edit) -> Edit:
-    def apply(world: World) -> None:
+    def apply(board: Board) -> None:
         for edit in edits:
-            edit.apply(world)
+            edit.apply(board)
 
     return Edit(label, apply, sum(edit.nbytes for edit in edits))
 
 
 def resize(width: int, height: int) -> Edit:
-    return Edit("resize", lambda world: world.resize(width, height))
+    return Edit("resize", lambda board: board.resize(width, height))
 
 
 def change_rule(rule: Rule) -> Edit:
-    def apply(world: World) -> None:
-        world.rule = rule
+    def apply(board: Board) -> None:
+        board.rule = rule
 
     return Edit("rule change", apply)

@@ -1,33 +1,32 @@
-"""Every board that has been, as edits and the generations between them.
+"""The history of a board, kept as its edits and the generations between them.
 
 Each edit opens a *segment*: the generations that follow from it. A segment's parent is the one that
 the board was in when the edit was made; an edit that restarts has none. The *run* is the chain of
-parents of the last edit in effect, and gives one board for each generation from its start on.
+parents of the last edit that is applied, and gives one board for each generation from its start on.
 
 Edits can be applied again, so any board can be had by replay alone. Keyframes only make that quick.
 """
 
 from __future__ import annotations
 
-import math
-import time
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+from gol_gpu.board import Board, Keyframe
+from gol_gpu.core.clock import NO_DEADLINE, Clock, Deadline
+from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.history.edits import Edit
-from gol_gpu.workspace.history.keyframe import Keyframe
-from gol_gpu.world import World, step_until
 
 HISTORY_BYTES = 512 << 20
-_MOST_KEYFRAMES = 400
+_MAX_KEYFRAMES = 400
 # Taking a larger one would hold up the window for too long.
 _LARGEST_KEYFRAME = 128 << 20
-# Python's own share of a segment and its edit.
+# A segment and its edit take about this much memory as Python objects.
 _SEGMENT_BYTES = 2048
-# A keyframe is due after this much work, and after this many times what the last one cost.
-_KEYFRAME_SECONDS, _KEYFRAME_THRIFT = 0.05, 16
+# A keyframe is due once a replay would take this long, and this many times as long as the last keyframe did.
+_KEYFRAME_SECONDS, _KEYFRAME_COST_FACTOR = 0.05, 16
 # Restoring a keyframe costs about as much as this many generations.
-_WORTH_A_JUMP = 16
+_RESTORE_GENERATIONS = 16
 _SAMPLES_A_SEGMENT = 1024
 
 
@@ -41,7 +40,7 @@ class Segment:
     end: int
     """The furthest generation that has been reached."""
     joined: bool = False
-    """Undone together with the edit before, as the parts of one stroke are."""
+    """Whether it is undone together with the edit before, as the parts of one stroke are."""
     populations: dict[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -49,31 +48,34 @@ class Segment:
 
 
 class Timeline:
-    def __init__(
-        self,
-        world: World,
-        first: Edit,
-        budget: int = HISTORY_BYTES,
-        keyframe_seconds: float = _KEYFRAME_SECONDS,
-    ) -> None:
-        self.world, self.budget = world, budget
+    def __init__(self, board: Board, first: Edit, clock: Clock, budget: int = HISTORY_BYTES) -> None:
+        self.board, self._clock, self.budget = board, clock, budget
         self.keyframes: dict[Keyframe, Segment] = {}
+        self.keyframe_seconds = _KEYFRAME_SECONDS
+        """The least time of replay between two keyframes. At 0, one is taken at every chance."""
         self.too_large = False
-        """The board did not fit the budget when a keyframe was last due."""
-        self.forgotten = False
-        """The edits outgrew the budget, and the oldest are gone."""
-        self._keyframe_seconds = keyframe_seconds
-        self._due_after, self._work = keyframe_seconds, 0.0
+        """Whether the board did not fit the budget when a keyframe was last due."""
+        self.truncated = False
+        """Whether the edits outgrew the budget, so that the oldest are gone."""
+        self._keyframe_cost = self._seconds_to_replay = 0.0
         self._apply(first)
         self._begin(first)
 
     def _begin(self, first: Edit) -> None:
-        now = self.world.generation
+        now = self.board.generation
         self.segment = Segment(first, None, now, now, now)
-        """The segment that the world is in."""
-        self._segments, self.in_effect = [self.segment], 1
+        """The segment that the board is in."""
+        self._segments = [self.segment]
+        self.applied = 1
+        """How many of the segments are applied. Those after them have been undone."""
         self._run = [self.segment]
         self._edit_bytes = 0
+
+    @property
+    def _keyframe_interval(self) -> float:
+        return self.keyframe_seconds and max(
+            self.keyframe_seconds, _KEYFRAME_COST_FACTOR * self._keyframe_cost
+        )
 
     @property
     def root(self) -> Segment:
@@ -88,7 +90,7 @@ class Timeline:
         return self._run[-1].end
 
     @property
-    def in_run(self) -> int:
+    def edits_in_run(self) -> int:
         """The number of edits in the run, its start included."""
         return len(self._run)
 
@@ -102,13 +104,13 @@ class Timeline:
 
     @property
     def undoable(self) -> Edit | None:
-        return self._segments[self.in_effect - 1].edit if self.in_effect > 1 else None
+        return self._segments[self.applied - 1].edit if self.applied > 1 else None
 
     @property
     def redoable(self) -> Edit | None:
-        return self._segments[self.in_effect].edit if self.in_effect < len(self._segments) else None
+        return self._segments[self.applied].edit if self.applied < len(self._segments) else None
 
-    def led_here(self, segment: Segment) -> bool:
+    def has_passed(self, segment: Segment) -> bool:
         """Return whether a segment's edit is among those that made the present board."""
         return segment.depth <= self.segment.depth and self._run[segment.depth : segment.depth + 1] == [
             segment
@@ -120,129 +122,133 @@ class Timeline:
         If the edit that it `continues` is still the last one, the two are undone together.
         """
         joined = continues is not None and continues is self.undoable
-        made_at = self.world.generation
+        made_at = self.board.generation
         self._apply(edit)
-        now, parent = self.world.generation, None if edit.restarts else self.segment
+        now, parent = self.board.generation, None if edit.restarts else self.segment
         self.segment = Segment(edit, parent, made_at, now, now, joined)
-        undone = set(self._segments[self.in_effect :])
+        undone = set(self._segments[self.applied :])
         self.keyframes = {key: segment for key, segment in self.keyframes.items() if segment not in undone}
-        self._edit_bytes += _weight(self.segment) - sum(map(_weight, undone))
-        self._segments[self.in_effect :] = [self.segment]
+        self._edit_bytes += _bytes_of(self.segment) - sum(map(_bytes_of, undone))
+        self._segments[self.applied :] = [self.segment]
         self._run[self.segment.depth :] = [self.segment]
-        self.in_effect += 1
+        self.applied += 1
         if self._edit_bytes > self.budget // 2:
-            self._forget()
-        self._keep_keyframe()
-        self._thin()
+            self._truncate()
+        self._take_keyframe_if_due()
+        self._thin_keyframes()
 
     def undo(self) -> int:
-        """Take back the last edit and return its generation, to which the caller must travel."""
-        count = self.in_effect - 1
+        """Take back the last edit and return its generation, to which the caller must seek."""
+        count = self.applied - 1
         while self._segments[count].joined:
             count -= 1
-        self.put_in_effect(count)
+        self.set_applied(count)
         return self._segments[count].made_at
 
     def redo(self) -> int:
-        """Bring back an edit and return its generation, to which the caller must travel."""
-        count = self.in_effect + 1
+        """Bring back an edit and return its generation, to which the caller must seek."""
+        count = self.applied + 1
         while count < len(self._segments) and self._segments[count].joined:
             count += 1
-        self.put_in_effect(count)
+        self.set_applied(count)
         return self._segments[count - 1].start
 
-    def put_in_effect(self, count: int) -> None:
-        self.in_effect, self._run = count, [self._segments[count - 1]]
+    def set_applied(self, count: int) -> None:
+        self.applied, self._run = count, [self._segments[count - 1]]
         while parent := self._run[-1].parent:
             self._run.append(parent)
         self._run.reverse()
 
-    def travel(self, goal: int, deadline: float = math.inf) -> bool:
-        """Bring the world to a generation of the run, and return whether it got there by the deadline.
+    def seek(self, goal: int, deadline: Deadline = NO_DEADLINE) -> bool:
+        """Bring the board to a generation of the run, and return whether it got there by the deadline.
 
-        Either way the world then holds the run's board for the generation that it is at.
+        Either way the board then has the cells that the run has at its generation.
         """
         last = bisect_right(self._run, goal, key=lambda segment: segment.start) - 1
-        self._set_out(goal, last)
+        self._jump_closer(goal, last)
         late = False
         while True:
-            while self.segment.depth < last and self._stop(self.segment, goal, last) == self.world.generation:
+            while (
+                self.segment.depth < last
+                and self._exit_from(self.segment, goal, last) == self.board.generation
+            ):
                 following = self._run[self.segment.depth + 1]
                 self._apply(following.edit)
                 self.segment = following
-            self._keep_keyframe()
-            if self.world.generation == goal or late:
-                return self.world.generation == goal
-            started = time.perf_counter()
-            step_until(
-                self.world, self._stop(self.segment, goal, last), min(deadline, started + self._due_after)
+            self._take_keyframe_if_due()
+            if self.board.generation == goal or late:
+                return self.board.generation == goal
+            started = self._clock()
+            stop = self._exit_from(self.segment, goal, last)
+            self.board.step_until(
+                stop, Deadline(min(deadline.remaining, self._keyframe_interval), self._clock)
             )
-            self.segment.end = max(self.segment.end, self.world.generation)
-            self._work += time.perf_counter() - started
-            late = time.perf_counter() >= deadline
+            self.segment.end = max(self.segment.end, self.board.generation)
+            self._seconds_to_replay += self._clock() - started
+            late = deadline.passed
 
-    def _stop(self, segment: Segment, goal: int, last: int) -> int:
+    def _exit_from(self, segment: Segment, goal: int, last: int) -> int:
         """Return the generation at which the way to the goal leaves a segment, or -1 if it avoids it."""
         if segment.depth > last or self._run[segment.depth] is not segment:
             return -1
         return goal if segment.depth == last else self._run[segment.depth + 1].start
 
-    def _set_out(self, goal: int, last: int) -> None:
-        """Put the world at the best known point from which the goal lies ahead."""
-        usable = [(k, s) for k, s in self.keyframes.items() if k.generation <= self._stop(s, goal, last)]
+    def _jump_closer(self, goal: int, last: int) -> None:
+        """Restore the keyframe, or the start of the run, that is nearest before the goal, if that helps."""
+        usable = [(k, s) for k, s in self.keyframes.items() if k.generation <= self._exit_from(s, goal, last)]
         best = max(usable, key=lambda pair: (pair[1].depth, pair[0].generation), default=None)
-        on_the_way = self.world.generation <= self._stop(self.segment, goal, last)
-        if on_the_way and (not best or best[0].generation <= self.world.generation + _WORTH_A_JUMP):
+        on_the_way = self.board.generation <= self._exit_from(self.segment, goal, last)
+        if on_the_way and (not best or best[0].generation <= self.board.generation + _RESTORE_GENERATIONS):
             return
-        self._work = 0.0
+        self._seconds_to_replay = 0.0
         if best:
-            best[0].restore(self.world)
+            self.board.restore(best[0])
             self.segment = best[1]
         else:
             self._apply(self._run[0].edit)
             self.segment = self._run[0]
 
     def _apply(self, edit: Edit) -> None:
-        started = time.perf_counter()
-        edit.apply(self.world)
-        self._work += time.perf_counter() - started
+        started = self._clock()
+        edit.apply(self.board)
+        self._seconds_to_replay += self._clock() - started
 
-    def _keep_keyframe(self) -> None:
-        here = self.world.generation, self.segment
-        if self._work < self._due_after or any((k.generation, s) == here for k, s in self.keyframes.items()):
+    def _take_keyframe_if_due(self) -> None:
+        here = self.board.generation, self.segment
+        if self._seconds_to_replay < self._keyframe_interval or any(
+            (k.generation, s) == here for k, s in self.keyframes.items()
+        ):
             return
-        started = time.perf_counter()
-        keyframe = Keyframe.take(self.world, min(self.budget - self._edit_bytes, _LARGEST_KEYFRAME))
-        self._work, self.too_large = 0.0, keyframe is None
-        if self._keyframe_seconds:
-            cost = time.perf_counter() - started
-            self._due_after = max(self._keyframe_seconds, _KEYFRAME_THRIFT * cost)
+        started = self._clock()
+        keyframe = self.board.keyframe(min(self.budget - self._edit_bytes, _LARGEST_KEYFRAME))
+        self._seconds_to_replay, self.too_large = 0.0, keyframe is None
+        self._keyframe_cost = self._clock() - started
         if keyframe:
             self.keyframes[keyframe] = self.segment
-            self._thin()
+            self._thin_keyframes()
 
-    def _thin(self) -> None:
+    def _thin_keyframes(self) -> None:
         """Drop keyframes until they fit, so that those left grow sparser with distance from the present."""
-        while self.keyframes and (self.nbytes > self.budget or len(self.keyframes) > _MOST_KEYFRAMES):
-            last, now = len(self._run) - 1, self.world.generation
+        while self.keyframes and (self.nbytes > self.budget or len(self.keyframes) > _MAX_KEYFRAMES):
+            last, now = len(self._run) - 1, self.board.generation
             worth, previous = {}, self.start - 1
             for keyframe, segment in sorted(self.keyframes.items(), key=lambda pair: pair[0].generation):
-                if keyframe.generation > self._stop(segment, self.end, last):
+                if keyframe.generation > self._exit_from(segment, self.end, last):
                     worth[keyframe] = -1.0
                 else:
                     worth[keyframe] = (keyframe.generation - previous) / (abs(now - keyframe.generation) + 1)
                     previous = keyframe.generation
             del self.keyframes[min(self.keyframes, key=worth.__getitem__)]
 
-    def _forget(self) -> None:
+    def _truncate(self) -> None:
         """Make the present board the beginning of history."""
-        if len(self._segments) > 2 and (keyframe := Keyframe.take(self.world, self.budget // 2)):
-            self.keyframes, self.forgotten = {}, True
-            self._begin(Edit("start", keyframe.restore, keyframe.nbytes, restarts=True))
+        if len(self._segments) > 2 and (keyframe := self.board.keyframe(self.budget // 2)):
+            self.keyframes, self.truncated = {}, True
+            self._begin(edits.restore("start", keyframe))
 
     def note_population(self, population: int) -> None:
         samples = self.segment.populations
-        samples[self.world.generation] = population
+        samples[self.board.generation] = population
         if len(samples) > _SAMPLES_A_SEGMENT:
             stride = max(2, 2 * (self.segment.end - self.segment.start) // _SAMPLES_A_SEGMENT + 1)
             firsts = {generation // stride: generation for generation in sorted(samples, reverse=True)}
@@ -259,5 +265,5 @@ class Timeline:
         ]
 
 
-def _weight(segment: Segment) -> int:
+def _bytes_of(segment: Segment) -> int:
     return segment.edit.nbytes + _SEGMENT_BYTES

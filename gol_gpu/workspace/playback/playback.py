@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
+from gol_gpu.core.clock import REAL_TIME, Deadline
+from gol_gpu.core.slices import run_until
 from gol_gpu.workspace.history.timeline import Timeline
 from gol_gpu.workspace.playback.pace import Pace, Throttle
 from gol_gpu.workspace.playback.repeat_watch import Cycle, CycleWatch
 from gol_gpu.workspace.settings import Settings
-from gol_gpu.world import gpu_engine
 
 # A journey may hold up the frame this long, so that a short replay is never seen.
 _UNSEEN_SECONDS = 0.15
@@ -30,7 +31,7 @@ class _Journey:
 
 class Playback:
     def __init__(self, timeline: Timeline, settings: Settings, tell: Callable[[str], None]) -> None:
-        self._timeline, self._world, self._settings, self._tell = timeline, timeline.world, settings, tell
+        self._timeline, self._board, self._settings, self._tell = timeline, timeline.board, settings, tell
         self._pace, self._watch = Pace(), CycleWatch(timeline)
         self._counting = Throttle(0.12)
         self._counted_in_part, self._unspent = False, 0.0
@@ -46,7 +47,7 @@ class Playback:
 
     @property
     def population_is_old(self) -> bool:
-        behind = self.population_generation != self._world.generation
+        behind = self.population_generation != self._board.generation
         return behind and time.perf_counter() - self._counted_at > _FRESH_SECONDS
 
     @property
@@ -60,7 +61,7 @@ class Playback:
     @property
     def goal(self) -> int:
         """The generation that the board is at or is being taken to."""
-        return self._journey.goal if self._journey else self._world.generation
+        return self._journey.goal if self._journey else self._board.generation
 
     @property
     def progress(self) -> float | None:
@@ -68,7 +69,7 @@ class Playback:
         journey = self._journey
         if journey is None:
             return None
-        return min(1.0, (self._world.generation - journey.origin) / max(1, journey.goal - journey.origin))
+        return min(1.0, (self._board.generation - journey.origin) / max(1, journey.goal - journey.origin))
 
     def play(self) -> None:
         if self._at_limit():
@@ -111,7 +112,7 @@ class Playback:
         home = self._journey and self._journey.home
         self.halt()
         if home:
-            self._timeline.put_in_effect(home[0])
+            self._timeline.set_applied(home[0])
             self._set_out(home[1], None)
 
     def halt(self) -> None:
@@ -134,16 +135,17 @@ class Playback:
             self._count(deadline)
 
     def _advance(self, seconds: float, deadline: float) -> None:
-        settings, before, engine = self._settings, self._world.generation, gpu_engine(self._world)
-        large = engine.width * engine.height > _IN_STRIDES_FROM
-        due = self._pace.due(settings.speed, seconds, engine.activity.stride if large else 1)
-        if (settings.pause_on_repeat and not engine.count(True, deadline)) or self._found_a_cycle():
+        settings, before, engine = self._settings, self._board.generation, self._board.engine
+        due = self._pace.due(settings.speed, seconds, engine.preferred_stride)
+        if (
+            settings.pause_on_repeat and not run_until(engine.counting(True), math.inf)
+        ) or self._found_a_cycle():
             return
         goal = before + due
         if self.limited:
             goal = max(before, min(goal, settings.limit))
-        self._timeline.travel(goal, deadline)
-        self._pace.did(self._world.generation - before)
+        self._timeline.seek(goal, Deadline(deadline - REAL_TIME(), REAL_TIME))
+        self._pace.did(self._board.generation - before)
         if self._at_limit() and not self._found_a_cycle():
             self.pause()
             self._tell(f"Paused: the limit is generation {settings.limit:,}.")
@@ -159,7 +161,7 @@ class Playback:
         return self.limited and self.goal >= self._settings.limit
 
     def _home(self) -> tuple[int, int] | None:
-        return self._journey.home if self._journey else (self._timeline.in_effect, self._world.generation)
+        return self._journey.home if self._journey else (self._timeline.applied, self._board.generation)
 
     def _set_out(
         self, goal: int, home: tuple[int, int] | None, search: Generator[int, None, Cycle] | None = None
@@ -168,10 +170,10 @@ class Playback:
         self._journey = _Journey(goal, home, search)
         self._proceed(self._journey, time.perf_counter() + _UNSEEN_SECONDS)
         if self._journey:
-            self._journey.origin = self._world.generation
+            self._journey.origin = self._board.generation
 
     def _proceed(self, journey: _Journey, deadline: float) -> None:
-        while self._timeline.travel(journey.goal, deadline):
+        while self._timeline.seek(journey.goal, Deadline(deadline - REAL_TIME(), REAL_TIME)):
             if journey.search is None:
                 return self.halt()
             try:
@@ -181,12 +183,14 @@ class Playback:
                 return self.halt()
             if time.perf_counter() >= deadline:
                 break
-        journey.origin = min(journey.origin, self._world.generation)
+        journey.origin = min(journey.origin, self._board.generation)
 
     def _count(self, deadline: float = math.inf) -> None:
         with self._counting.working(continued=self._counted_in_part):
-            self._counted_in_part = not gpu_engine(self._world).count(deadline=deadline)
+            if not self._counted_in_part:
+                self._count_steps = self._board.engine.counting()
+            self._counted_in_part = not run_until(self._count_steps, deadline)
         if not self._counted_in_part:
-            self.population, self._counted_at = self._world.population, time.perf_counter()
-            self.population_generation = self._world.generation
+            self.population, self._counted_at = self._board.population, time.perf_counter()
+            self.population_generation = self._board.generation
             self._timeline.note_population(self.population)

@@ -5,7 +5,6 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from gol_gpu.workspace.history.timeline import Segment, Timeline
-from gol_gpu.world import gpu_engine
 
 _MOST_SEEN = 100_000
 
@@ -35,14 +34,14 @@ class CycleWatch:
         self._reported: tuple[Segment, int] | None = None
 
     def _fingerprint(self) -> tuple[int, int]:
-        return gpu_engine(self._timeline.world).fingerprint()
+        return self._timeline.board.engine.fingerprint()
 
     def forget(self) -> None:
         self._segment = None
 
     def look(self) -> int | None:
         """Return an earlier generation at which the board was as it is now, if one was seen."""
-        segment, now = self._timeline.segment, self._timeline.world.generation
+        segment, now = self._timeline.segment, self._timeline.board.generation
         if segment is not self._segment or now < self._latest:
             self._seen, self._segment, self._since = {}, segment, now
         self._latest = now
@@ -61,7 +60,7 @@ class CycleWatch:
         The last is where to pause: where the board died or first repeated, or else where watching began.
         """
         segment, mark = self._timeline.segment, self._fingerprint()
-        apart = self._timeline.world.generation - earlier
+        apart = self._timeline.board.generation - earlier
         self._reported = segment, self._since
         small = [n for n in range(1, math.isqrt(apart) + 1) if apart % n == 0]
         for period in sorted({*small, *(apart // n for n in small)}):

@@ -8,32 +8,33 @@ import math
 import numpy as np
 
 from gol_gpu.core.cells import Cells
+from gol_gpu.core.clock import REAL_TIME, Clock, Deadline
 from gol_gpu.core.errors import BoardError
 from gol_gpu.workspace.history import edits
-from gol_gpu.workspace.history.keyframe import Keyframe
 from gol_gpu.workspace.history.timeline import HISTORY_BYTES, Timeline
-from gol_gpu.world import World, gpu_engine
 
 MAX_BUTTERFLY_CELLS = 1 << 28
 
 
 class Butterfly:
-    def __init__(self, timeline: Timeline, cell: tuple[int, int]) -> None:
-        self._timeline, world = timeline, timeline.world
-        keyframe = world.width * world.height <= MAX_BUTTERFLY_CELLS and Keyframe.take(world, HISTORY_BYTES)
+    def __init__(self, timeline: Timeline, cell: tuple[int, int], clock: Clock) -> None:
+        self._timeline, board = timeline, timeline.board
+        keyframe = board.topology.width * board.topology.height <= MAX_BUTTERFLY_CELLS and board.keyframe(
+            HISTORY_BYTES
+        )
         if not keyframe:
             raise BoardError("The butterfly view works on boards of up to 16,384² cells.")
-        self.cell, self.forked_at = cell, world.generation
-        self.differences = World(world.width, world.height)
+        self.cell, self.forked_at = cell, board.generation
+        self.differences = board.blank()
         """Its live cells are those in which the two differ."""
-        fork = edits.Edit("fork", keyframe.restore, restarts=True)
-        self._twin = Timeline(World(world.width, world.height), fork, HISTORY_BYTES // 4)
+        fork = edits.Edit("fork", lambda twin: twin.restore(keyframe), restarts=True)
+        self._twin = Timeline(board.blank(), fork, clock, HISTORY_BYTES // 4)
         self.dropped_edits = timeline.edits_ahead
         if self.dropped_edits:
             # The twin will not see the edits that lie ahead, so an undo must not bring them back.
             timeline.record(edits.together("fork"))
         zero = np.zeros(1, np.int64)
-        self._flip = edits.draw("flip", Cells.at(zero, zero), *cell, alive=not world.read(*cell, 1, 1)[0, 0])
+        self._flip = edits.draw("flip", Cells.at(zero, zero), *cell, alive=not board.is_alive(*cell))
         timeline.record(self._flip)
         self._compared: int | None = None
         self.count = 0
@@ -46,7 +47,7 @@ class Butterfly:
 
     @property
     def lags(self) -> bool:
-        return self._compared != gpu_engine(self._timeline.world).revision
+        return self._compared != self._timeline.board.revision
 
     @property
     def counts(self) -> list[tuple[int, int]]:
@@ -54,20 +55,20 @@ class Butterfly:
         return self._twin.populations()
 
     def update(self, deadline: float) -> None:
-        world = self._timeline.world
+        board = self._timeline.board
         if not self.lags:
             return
-        if world.generation < self.forked_at:
-            self.differences.clear()
+        if board.generation < self.forked_at:
+            self.differences.reset()
             self.count = 0
-        elif self._twin.travel(world.generation, deadline):
-            gpu_engine(self.differences).show_differences(gpu_engine(world), gpu_engine(self._twin.world))
+        elif self._twin.seek(board.generation, Deadline(deadline - REAL_TIME(), REAL_TIME)):
+            self.differences.engine.write_differences(board.engine, self._twin.board.engine)
             self.count = self.differences.population
             self._twin.note_population(self.count)
         else:
             return
-        self._compared = gpu_engine(world).revision
+        self._compared = board.revision
 
     def close(self) -> None:
         self.differences.close()
-        self._twin.world.close()
+        self._twin.board.close()

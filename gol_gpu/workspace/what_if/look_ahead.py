@@ -11,13 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gol_gpu.analysis.census import excerpt_of
 from gol_gpu.analysis.excerpt import Excerpt
 from gol_gpu.analysis.outcome import Outcome, outcome_of
-from gol_gpu.core.cells import Cells, Rect
+from gol_gpu.board import Board
+from gol_gpu.core.cells import Cells, Rect, pieces_of_rows
+from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.errors import BoardError
-from gol_gpu.engines.gpu.packing import pieces_of_texels, texels_under
-from gol_gpu.world import World, cells_within, ensure_size, gpu_engine, paint, step_until
 
 MAX_BRUSH_SIDE = 1024
 _TURN_SECONDS = 0.008
@@ -53,12 +52,12 @@ class Forecast:
 
 
 class LookAhead:
-    def __init__(self, world: World, start_worker: Callable[[], Executor]) -> None:
-        self._world, self._start_worker = world, start_worker
+    def __init__(self, board: Board, start_worker: Callable[[], Executor]) -> None:
+        self._board, self._start_worker = board, start_worker
         self.question: Question | None = None
         self.forecast: Forecast | None = None
         """The latest, which may be to an earlier question."""
-        self._scratch: list[World] = []
+        self._scratch: list[Board] = []
         self._job: tuple[Question, Generator[None, None, Forecast]] | None = None
         self._turns = 0
         self._worker: Executor | None = None
@@ -78,15 +77,15 @@ class LookAhead:
 
     @property
     def _is_current(self) -> bool:
-        wanted = self.question, gpu_engine(self._world).revision
+        wanted = self.question, self._board.revision
         return self.forecast is not None and (self.forecast.question, self.forecast.revision) == wanted
 
     def ask(self, question: Question | None) -> None:
         self.question = None
         if (
             question is None
-            or question.place.width > self._world.width
-            or question.place.height > self._world.height
+            or question.place.width > self._board.topology.width
+            or question.place.height > self._board.topology.height
         ):
             self.forecast = self._job = self._named = question = None
         elif max(question.place[2:]) > MAX_BRUSH_SIDE:
@@ -123,37 +122,39 @@ class LookAhead:
             )
 
     def _run(self, question: Question) -> Generator[None, None, Forecast]:
-        world, place, generations = self._world, question.place, question.generations
-        region = _surroundings(place, 2 * generations + _SPARE, world)
-        revision, cells, rule = gpu_engine(world).revision, cells_within(world, region), world.rule
-        self._scratch = self._scratch or [World(region.width, region.height) for _ in range(2)]
+        board, place, generations = self._board, question.place, question.generations
+        region = _surroundings(place, 2 * generations + _SPARE, board)
+        revision, cells, rule = board.revision, board.cells_within(region), board.rule
+        topology = board.topology.resized(region.width, region.height)
+        self._scratch = self._scratch or [board.blank(topology) for _ in range(2)]
         changed, _ = self._scratch
         for scratch in self._scratch:
-            ensure_size(scratch, region.width, region.height)
-            scratch.clear()
+            scratch.reset(topology=topology)
             scratch.rule = rule
             for piece in cells.pieces:
-                paint(scratch, [piece], *cells.origin, alive=True)
+                scratch.paint([piece], *cells.origin, alive=True)
                 yield
         place = place._replace(x=place.x - region.x, y=place.y - region.y)
-        paint(changed, question.brush.pieces, place.x, place.y, alive=True)
+        changed.paint(question.brush.pieces, place.x, place.y, alive=True)
 
         whole = Rect(0, 0, region.width, region.height)
-        texels = texels_under(place.grown(generations).clipped(whole) or whole)
-        stride, trail = 8 * -(-generations // (8 * _TRAIL_SAMPLES)), np.zeros(1, np.uint64)
+        reach = place.grown(generations).clipped(whole) or whole
+        stride, trail = 8 * -(-generations // (8 * _TRAIL_SAMPLES)), np.zeros(1, np.uint8)
         for goal in [*range(0, generations, stride), generations]:
             for scratch in self._scratch:
                 while scratch.generation < goal:
-                    step_until(scratch, goal, time.perf_counter() + _TURN_SECONDS / 2)
+                    scratch.step_until(goal, Deadline(_TURN_SECONDS / 2, REAL_TIME))
                     yield
-            one, other = (np.frombuffer(gpu_engine(s).read_packed(texels), np.uint64) for s in self._scratch)
+            snapshots = [scratch.engine.snapshot(reach) for scratch in self._scratch]
+            one, other = (snapshot.rows() for snapshot in snapshots)
             trail = trail | (one ^ other)
+        x, y = snapshots[0].rect[:2]
         gained, lost, passed = (
-            Cells(pieces_of_texels(texels, bits.tobytes())) for bits in (one & ~other, other & ~one, trail)
+            Cells(pieces_of_rows(rows, x, y)) for rows in (one & ~other, other & ~one, trail)
         )
         yield
         core = _around([gained, lost], whole)
-        ends = [excerpt_of(gpu_engine(scratch), rule, core) for scratch in self._scratch]
+        ends = [Excerpt.of(scratch, core) for scratch in self._scratch]
         return Forecast(question, revision, (region.x, region.y), gained, lost, passed, (ends[0], ends[1]))
 
     def close(self) -> None:
@@ -165,11 +166,11 @@ class LookAhead:
         self._worker = self._naming = None
 
 
-def _surroundings(place: Rect, margin: int, world: World) -> Rect:
+def _surroundings(place: Rect, margin: int, board: Board) -> Rect:
     """Return a rectangle about a place with at least this margin, or one lap of the torus if that is less."""
     # Whole multiples, so that a turned brush needs no new boards and no block is cut.
     width, height = (
-        min(side, -(-(max(place[2:]) + 2 * margin) // 128) * 128) for side in (world.width, world.height)
+        min(side, -(-(max(place[2:]) + 2 * margin) // 128) * 128) for side in board.topology.size
     )
     return Rect(place.x - (width - place.width) // 2, place.y - (height - place.height) // 2, width, height)
 

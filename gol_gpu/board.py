@@ -1,0 +1,262 @@
+"""`Board`: the model that every layer shares. It adds a rule, wrapping and a file's credits to an engine."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from gol_gpu.core.cells import Cells, Grid, Piece, Rect, pieces_of_grid
+from gol_gpu.core.clock import Clock, Deadline
+from gol_gpu.core.errors import BoardError
+from gol_gpu.core.limits import DEFAULT_SIDE, MAX_SIDE, board_size
+from gol_gpu.core.soup import EMPTY, Soup
+from gol_gpu.core.tasks import STEP_SECONDS, complete
+from gol_gpu.core.topology import Topology, Torus
+from gol_gpu.engines.base import EngineFactory, Snapshot
+from gol_gpu.pattern import Pattern
+from gol_gpu.rules.base import Rule
+from gol_gpu.rules.life_like import LIFE
+
+_NO_CREDITS = Pattern(Cells())
+# `step_until` looks at the clock after this much of the engine's effort at the latest.
+_MAX_EFFORT = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframe:
+    """A whole board at one moment, in the form that is quickest to restore."""
+
+    topology: Topology
+    rule: Rule
+    generation: int
+    credits: Pattern
+    snapshots: list[Snapshot]
+    nbytes: int
+
+
+class Board:
+    """Its rectangles may lie anywhere, also across the seam, but may be no larger than the board."""
+
+    def __init__(self, new_engine: EngineFactory, topology: Topology, rule: Rule = LIFE) -> None:
+        self._new_engine, self.rule = new_engine, rule
+        self.engine = new_engine(topology)
+        """A change of size replaces the engine, so a reference to it should not be kept."""
+        # This empty pattern carries the name, author and comments of the file that the board came from.
+        self._credits = _NO_CREDITS
+
+    @property
+    def topology(self) -> Topology:
+        return self.engine.topology
+
+    @property
+    def generation(self) -> int:
+        return self.engine.generation
+
+    @property
+    def revision(self) -> int:
+        """A number that changes whenever the cells may have."""
+        return self.engine.revision
+
+    @property
+    def population(self) -> int:
+        return self.engine.population()
+
+    def blank(self, topology: Topology | None = None) -> Board:
+        """Return an empty board with the same rule and kind of engine, by default of the same size."""
+        return Board(self._new_engine, topology or self.topology, self.rule)
+
+    def copy(self) -> Board:
+        twin = self.blank()
+        for rect in self.engine.occupied():
+            twin.engine.restore(self.engine.snapshot(rect))
+        twin.engine.generation, twin._credits = self.generation, self._credits
+        return twin
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    # Stepping
+
+    def step(self, generations: int = 1) -> None:
+        self.engine.advance(self.rule, generations, effort=sys.maxsize)
+        self.engine.wait()
+
+    def step_until(self, goal: int, deadline: Deadline) -> None:
+        """Advance towards generation `goal`, but stop soon after the deadline."""
+        engine, effort, remaining = self.engine, 1, deadline.remaining
+        while engine.generation < goal:
+            engine.advance(self.rule, goal - engine.generation, effort)
+            engine.wait()
+            before, remaining = remaining, deadline.remaining
+            if not remaining:
+                return
+            # Waiting after every draw would leave a fast GPU idle, so more is asked for while time allows.
+            if before <= 1.25 * remaining:
+                effort = min(2 * effort, _MAX_EFFORT)
+
+    def stepping_to(self, goal: int, clock: Clock) -> Iterator[None]:
+        """Advance to generation `goal` in short steps."""
+        while self.generation < goal:
+            self.step_until(goal, Deadline(STEP_SECONDS, clock))
+            yield
+
+    # Reading
+
+    def check_fits(self, width: int, height: int, advice: str = "") -> None:
+        if width > self.topology.width or height > self.topology.height:
+            size = "{}x{}".format(*self.topology.size)
+            raise BoardError(f"{width}x{height} cells do not fit the {size} board{advice}")
+
+    def _parts(self, x: int, y: int, grid: Grid) -> Iterator[tuple[Rect, Grid]]:
+        """Lay a grid on the board at x, y. Yield small parts of the board, each with the cells over it."""
+        self.check_fits(grid.shape[1], grid.shape[0])
+        for part, where in self.topology.parts(Rect(x, y, grid.shape[1], grid.shape[0])):
+            for rect in part.split():
+                yield rect, grid[where][rect.moved(-part.x, -part.y).slices]
+
+    def read(self, rect: Rect | None = None) -> Grid:
+        """Return a rectangle, by default the whole board, as a new grid."""
+        x, y, width, height = rect or self.topology.bounds
+        self.check_fits(width, height)
+        grid = np.zeros((height, width), np.uint8)
+        for part, view in self._parts(x, y, grid):
+            view[...] = self.engine.read(part)
+        return grid
+
+    def is_alive(self, x: int, y: int) -> bool:
+        return bool(self.read(Rect(x, y, 1, 1))[0, 0])
+
+    def occupied_within(self, rect: Rect) -> Iterator[Rect]:
+        """Yield parts of a rectangle, measured from its top left, that hold all of its live cells."""
+        occupied = self.engine.occupied()
+        for part, (rows, columns) in self.topology.parts(rect):
+            for used in filter(None, map(part.clipped, occupied)):
+                yield used.moved(columns.start - part.x, rows.start - part.y)
+
+    def cells_within(self, rect: Rect) -> Cells:
+        """Return the live cells of a rectangle. Their origin is measured from its top left."""
+        return Cells(
+            piece
+            for part in self.occupied_within(rect)
+            for piece in pieces_of_grid(self.read(part.moved(rect.x, rect.y)), part.x, part.y)
+        )
+
+    def pieces(self) -> Iterator[Piece]:
+        return (piece for rect in self.engine.occupied() for piece in self.engine.snapshot(rect).pieces())
+
+    def reading_pattern(self) -> Generator[None, None, Callable[[], Pattern]]:
+        """Read the board in short steps, and start again if it changes between them.
+
+        What comes back is a function that makes the pattern, so that another thread can do that slow part.
+        """
+        revision = None
+        while revision != self.revision:
+            revision, topology, pieces = self.revision, self.topology, list[Piece]()
+            facts = replace(self._credits, rule=self.rule, generation=self.generation, torus=topology.size)
+            for rect in self.engine.occupied():
+                pieces += self.engine.snapshot(rect).pieces()
+                yield
+                if revision != self.revision:
+                    break
+
+        def make() -> Pattern:
+            cells, (x, y) = Cells(pieces), topology.middle
+            return replace(facts, _cells=cells, position=cells.bounds.moved(-x, -y)[:2])
+
+        return make
+
+    def to_pattern(self) -> Pattern:
+        return complete(self.reading_pattern())()
+
+    def keyframe(self, max_bytes: int) -> Keyframe | None:
+        """Return the board as it is now, unless that takes more than `max_bytes`."""
+        occupied = self.engine.occupied()
+        if sum(rect.width * rect.height for rect in occupied) > 8 * max_bytes:
+            return None
+        snapshots = [self.engine.snapshot(rect) for rect in occupied]
+        nbytes = sum(len(snapshot.data) for snapshot in snapshots)
+        return Keyframe(self.topology, self.rule, self.generation, self._credits, snapshots, nbytes)
+
+    # Editing
+
+    def write(self, grid: Grid, x: int = 0, y: int = 0) -> None:
+        """Replace the rectangle whose top left is at x, y."""
+        for part, view in self._parts(x, y, grid):
+            self.engine.write(part.x, part.y, view)
+
+    def paint(self, pieces: Iterable[Piece], x: int, y: int, alive: bool = True) -> None:
+        """Bring alive, or kill, the cells under pieces that are moved by x, y."""
+        for piece in pieces:
+            for part, view in self._parts(x + piece.x, y + piece.y, piece.grid()):
+                self.engine.paint(part.x, part.y, view, alive)
+
+    def reset(self, soup: Soup = EMPTY, topology: Topology | None = None) -> None:
+        """Replace every cell and go to generation 0, perhaps on a board of another size."""
+        if topology and topology != self.topology:
+            old, self.engine = self.engine, self._new_engine(topology)
+            old.close()
+        self.engine.fill(soup)
+        self.engine.generation, self._credits = 0, _NO_CREDITS
+
+    def restore(self, keyframe: Keyframe) -> None:
+        self.reset(topology=keyframe.topology)
+        for snapshot in keyframe.snapshots:
+            self.engine.restore(snapshot)
+        self.rule, self.engine.generation, self._credits = (
+            keyframe.rule,
+            keyframe.generation,
+            keyframe.credits,
+        )
+
+    def place(self, pattern: Pattern, topology: Topology) -> None:
+        """Replace everything with a pattern that fits the topology, at its own position or else centred."""
+        (width, height), (middle_x, middle_y) = topology.size, topology.middle
+        x, y = centred = middle_x - pattern.width // 2, middle_y - pattern.height // 2
+        if pattern.position:
+            x, y = pattern.position[0] + middle_x, pattern.position[1] + middle_y
+            on_board = 0 <= x <= width - pattern.width and 0 <= y <= height - pattern.height
+            if not on_board and pattern.torus != topology.size:
+                x, y = centred
+        self.reset(Soup.of(float(pattern._holes), seed=0), topology)
+        self.paint(pattern._cells.pieces, x, y, alive=not pattern._holes)
+        self.rule, self.engine.generation = pattern.rule, pattern.generation
+        self._credits = replace(
+            _NO_CREDITS, name=pattern.name, author=pattern.author, comments=pattern.comments
+        )
+
+    def resize(self, width: int, height: int) -> None:
+        """Change the size about the middle of the board. Cells that no longer fit are dropped."""
+        old, new = self.engine, self._new_engine(self.topology.resized(*board_size(width, height)))
+        dx, dy = np.subtract(new.topology.middle, old.topology.middle).tolist()
+        for rect in old.occupied():
+            if kept := rect.clipped(new.topology.bounds.moved(-dx, -dy)):
+                new.write(kept.x + dx, kept.y + dy, old.read(kept))
+        new.generation, self.engine = old.generation, new
+        old.close()
+
+
+def topology_for(pattern: Pattern, size: tuple[int, int] | None = None) -> Topology:
+    """Return the board to open a pattern on, or refuse a size that is too small for it."""
+
+    def with_margin(side: int) -> int:
+        return min(MAX_SIDE, max(DEFAULT_SIDE, -(-(side + 512) // 1024) * 1024))
+
+    if size is None:
+        return Torus(*pattern.torus or (with_margin(pattern.width), with_margin(pattern.height)))
+    width, height = board_size(*size)
+    if pattern.width > width or pattern.height > height:
+        raise BoardError(
+            f"the pattern is {pattern.width}x{pattern.height} and does not fit a {width}x{height} board; "
+            "choose a larger size"
+        )
+    return Torus(width, height)

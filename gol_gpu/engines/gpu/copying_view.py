@@ -1,0 +1,37 @@
+"""Drawing an engine whose cells are not on the GPU."""
+
+from gol_gpu.core.cells import Rect
+from gol_gpu.engines.base import Engine, ViewSource
+from gol_gpu.engines.gpu.engine import GpuEngine
+from gol_gpu.engines.shade_map import Region, ShadeMap
+from gol_gpu.gl import Gpu
+
+_SIDE = 2048
+
+
+class CopyingViewSource(ViewSource):
+    """Keeps a copy of any engine's board in a GPU engine, and draws that copy."""
+
+    def __init__(self, engine: Engine, gpu: Gpu) -> None:
+        self._engine, self._copied_revision = engine, 0
+        self._copy = GpuEngine(gpu, engine.topology)
+        self._source = self._copy.view_source(gpu)
+
+    def _update_copy(self) -> None:
+        engine = self._engine
+        for changed in engine.changed_since(self._copied_revision, _SIDE):
+            for part in filter(None, map(engine.topology.bounds.clipped, changed.split(_SIDE))):
+                self._copy.write(part.x, part.y, engine.read(part))
+        self._copied_revision, self._copy.generation = engine.revision, engine.generation
+
+    def shade(self, into: ShadeMap, region: Region, part: Rect | None = None) -> None:
+        self._update_copy()
+        self._source.shade(into, region, part)
+
+    def shade_with_heat(self, into: ShadeMap, region: Region, previous: ShadeMap) -> None:
+        self._update_copy()
+        self._source.shade_with_heat(into, region, previous)
+
+    def release(self) -> None:
+        self._source.release()
+        self._copy.close()

@@ -1,0 +1,40 @@
+"""What `verify` and `bench` may know of the GPU engine: its choice of shader, and what a copy costs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gol_gpu.core.soup import Soup
+from gol_gpu.engines.gpu.activity import DENSE_LENGTH
+from gol_gpu.engines.gpu.allocation import board_textures
+from gol_gpu.engines.gpu.autotune import computes, uses_compute
+from gol_gpu.engines.gpu.dispatcher import PassDispatcher
+from gol_gpu.gl import Gpu
+
+__all__ = ["DENSE_LENGTH", "computes", "plain_copying", "uses_compute"]
+
+_COPY_GROUP = 256
+
+
+@contextmanager
+def plain_copying(gpu: Gpu, width: int, height: int, soup: Soup) -> Iterator[Callable[[int], None]]:
+    """Yield a function that copies a board between its textures so many times. No pass can cost less."""
+    targets, dispatcher = board_textures(gpu, width, height), PassDispatcher(gpu, width, height, False)
+    kernel = gpu.kernel("copy.comp") if uses_compute(gpu) and not gpu.software else None
+    across, down = targets[0].size
+
+    def copy(times: int) -> None:
+        for turn in range(times):
+            source, into = targets[turn % 2], targets[1 - turn % 2]
+            if kernel:
+                kernel.run(into, (-(-across // _COPY_GROUP), down), board=source.texture)
+            else:
+                gpu.shader("copy.frag").draw(into.framebuffer, (0, 0, across, down), board=source.texture)
+        dispatcher.wait()
+
+    try:
+        dispatcher.fill_random(soup, targets[0], dispatcher.whole)
+        yield copy
+    finally:
+        dispatcher.release()
+        for target in targets:
+            target.release()

@@ -1,0 +1,58 @@
+"""Finding the first generation in which a live cell touches the board's edge.
+
+A pass skips generations, and in those a fast spaceship can cross the edge. So shaders/edge.frag computes
+the blocks along the edges again, one generation at a time.
+"""
+
+import moderngl
+import numpy as np
+
+from gol_gpu.core.topology import Topology
+from gol_gpu.engines.gpu.packing import BLOCK_HEIGHT, BLOCK_WIDTH, texels_under
+from gol_gpu.engines.gpu.rule_circuit import rule_defines
+from gol_gpu.gl import Gpu, Target
+from gol_gpu.rules.base import Rule
+
+# The marks are 32-bit floats, which hold every whole number up to twice this.
+_MAX_OFFSET = 1 << 23
+_NO_CONTACT = 2.0**30
+
+
+class EdgeWatch:
+    def __init__(self, gpu: Gpu, topology: Topology) -> None:
+        self._gpu, self._topology = gpu, topology
+        self._marks = Target(gpu, (max(texels_under(topology.bounds)[2:]), 4), "f4", components=1)
+        # The marks count generations from this one. It is None while there are no marks to read.
+        self._base: int | None = None
+        self._contact: int | None = None
+
+    def inspect(self, before: Target, rule: Rule, generation: int, length: int) -> None:
+        """Look at the generations of one pass, given the texture and the generation at which it began."""
+        if self._base is not None and not 0 <= generation - self._base < _MAX_OFFSET:
+            self.contact()
+        if self._contact is not None:
+            return
+        ctx, marks, (width, height) = self._gpu.ctx, self._marks, self._topology.size
+        if self._base is None:
+            self._base = generation
+            marks.texture.write(np.full(marks.size, _NO_CONTACT, np.float32))
+        partial_blocks = bool(width % BLOCK_WIDTH or height % BLOCK_HEIGHT)
+        shader = self._gpu.shader("edge.frag", PARTIAL_BLOCKS=partial_blocks, **rule_defines(rule))
+        where = {"board": before.texture, "size": (width, height), "start": generation - self._base}
+        # Blending keeps the least mark, so that many passes need only one read.
+        ctx.enable(moderngl.BLEND)
+        ctx.blend_equation = moderngl.MIN, moderngl.MIN
+        try:
+            shader.draw(marks.framebuffer, (0, 0, *marks.size), generations=length, **where)
+        finally:
+            ctx.blend_equation = moderngl.FUNC_ADD, moderngl.FUNC_ADD
+            ctx.disable(moderngl.BLEND)
+
+    def contact(self) -> int | None:
+        if self._base is not None:
+            first = np.frombuffer(self._marks.read(), np.float32).min()
+            self._contact, self._base = self._base + int(first) if first < _NO_CONTACT else None, None
+        return self._contact
+
+    def release(self) -> None:
+        self._marks.release()

@@ -1,0 +1,92 @@
+// One block of a torus (layout.glsl) with a margin, held in registers and advanced there.
+//
+// Each row is 32 bits: 8 cells to the left of the block, its own 16, and 8 to the right. Each generation makes
+// one more cell of the margin wrong on every side, so the block stays right for 8 generations.
+//
+// Without PARTIAL_BLOCKS, the margin comes from the eight texels around. That is wrong beside an edge of the board
+// that cuts through a block. With it, the margin is gathered part by part, modulo the board's size.
+
+#define Bits uint
+Bits toRight(Bits cells) { return cells << 1u; }
+Bits toLeft(Bits cells) { return cells >> 1u; }
+
+#include "layout.glsl"
+#include "rule.glsl"
+
+uniform usampler2D board;
+uniform ivec2 size;  // in cells
+
+const int MARGIN = 8;
+const int ROWS = BLOCK.y + 2 * MARGIN;
+
+uint rows[ROWS];
+
+#if PARTIAL_BLOCKS
+
+// Eight rows of the 32 columns from x. Each round adds those up to the end of a block or of the board.
+void loadAcross(int x, int texelY, out uvec4 upper, out uvec4 lower) {
+    upper = lower = uvec4(0u);
+    for (int filled = 0; filled < 32;) {
+        uvec4 block = blockAt(board, ivec2(x >> 4, texelY));
+        upper |= (block & 0xFFFFu) >> uint(x & 15) << uint(filled);
+        lower |= block >> uint(16 + (x & 15)) << uint(filled);
+        int taken = min(BLOCK.x - (x & 15), size.x - x);
+        filled += taken;
+        x = x + taken == size.x ? 0 : x + taken;
+    }
+}
+
+// Move row i + by to row i, modulo 8. An array with a variable index would be far slower.
+void rotate(inout uvec4 upper, inout uvec4 lower, int by) {
+    uvec4 a = (by & 4) != 0 ? lower : upper, b = (by & 4) != 0 ? upper : lower;
+    uvec4 c = (by & 2) != 0 ? uvec4(a.zw, b.xy) : a, d = (by & 2) != 0 ? uvec4(b.zw, a.xy) : b;
+    upper = (by & 1) != 0 ? uvec4(c.yzw, d.x) : c;
+    lower = (by & 1) != 0 ? uvec4(d.yzw, c.x) : d;
+}
+
+void load(ivec2 texel) {
+    // Adding whole boards keeps the operands of % positive; GLSL leaves it undefined otherwise.
+    ivec2 start = (texel * BLOCK - MARGIN + size * MARGIN) % size;
+    for (int i = 0; i < ROWS; i++) rows[i] = 0u;
+    // The same downwards. What a round writes past its share, the next one replaces.
+    for (int filled = 0, y = start.y; filled < ROWS;) {
+        uvec4 upper, lower;
+        loadAcross(start.x, y >> 3, upper, lower);
+        rotate(upper, lower, y - filled);
+        for (int i = 0; i < ROWS; i++) rows[i] = i < filled ? rows[i] : (i & 4) == 0 ? upper[i & 3] : lower[i & 3];
+        int taken = min(BLOCK.y - (y & 7), size.y - y);
+        filled += taken;
+        y = y + taken == size.y ? 0 : y + taken;
+    }
+}
+
+#else
+
+void load(ivec2 texel) {
+    for (int j = 0; j < 3; j++) {
+        uvec4 l = blockAt(board, texel + ivec2(-1, j - 1));
+        uvec4 m = blockAt(board, texel + ivec2(0, j - 1));
+        uvec4 r = blockAt(board, texel + ivec2(1, j - 1));
+        for (int i = 0; i < BLOCK.y; i++) rows[j * BLOCK.y + i] = rowAround(l, m, r, i);
+    }
+}
+
+#endif
+
+// One generation. Once it is unrolled, the compiler drops the rows that cannot reach the block.
+void advance() {
+    Row above = sumRow(0u), row = sumRow(rows[0]);
+    for (int i = 0; i < ROWS; i++) {
+        Row below = sumRow(rows[min(i + 1, ROWS - 1)]);
+        rows[i] = nextRow(above, row, below);
+        above = row;
+        row = below;
+    }
+}
+
+uvec4 middleBlock() {
+    return blockOf(
+        uvec4(rows[MARGIN], rows[MARGIN + 1], rows[MARGIN + 2], rows[MARGIN + 3]) >> 8u,
+        uvec4(rows[MARGIN + 4], rows[MARGIN + 5], rows[MARGIN + 6], rows[MARGIN + 7]) >> 8u
+    );
+}
