@@ -104,7 +104,7 @@ class Board:
             if before <= 1.25 * remaining:
                 effort = min(2 * effort, _MAX_EFFORT)
 
-    def stepping_to(self, goal: int, clock: Clock) -> Iterator[None]:
+    def stepping_to(self, goal: int, clock: Clock) -> Generator[None, None, None]:
         """Advance to generation `goal` in short steps."""
         while self.generation < goal:
             self.step_until(goal, Deadline(STEP_SECONDS, clock))

@@ -188,6 +188,11 @@ class Gpu:
         finally:
             self.compute = before
 
+    def wait(self) -> None:
+        """Return when the GPU has done all that it was asked to, and raise if any of that failed."""
+        self.ctx.finish()
+        self.check()
+
     def check(self) -> None:
         """Raise if OpenGL has flagged an error since the last check."""
         if (error := self.ctx.error) != "GL_NO_ERROR":

@@ -25,7 +25,7 @@ uniform float tint;
 
 uniform vec2 seamPixel;   // where the nearest seams are
 uniform vec2 homePixel;   // the middle of the one copy of the torus that is drawn at full strength
-uniform float echo;       // the strength of the other copies
+uniform float copies;     // the strength of the other copies
 uniform float seamInk;    // the strength of the seam's mark
 uniform float lineWidth;  // in pixels
 uniform float detail;     // 0 to 1, as cells grow large enough for gaps, corners and a grid
@@ -70,7 +70,7 @@ void main() {
 #endif
 
     vec2 period = size * scale;
-    cover *= mix(echo, 1.0, float(all(lessThanEqual(abs(pixel - homePixel), period / 2.0))));
+    cover *= mix(copies, 1.0, float(all(lessThanEqual(abs(pixel - homePixel), period / 2.0))));
 #if MARKS
     result = vec4(hotColour, 0.8 * cover * sqrt(shades.r));
     return;

@@ -8,6 +8,7 @@ from gol_gpu.core.topology import Torus
 from gol_gpu.engines.registry import ENGINE_NAMES
 from gol_gpu.headless import shared_gpu
 from gol_gpu.workspace.files import file_tasks
+from gol_gpu.workspace.playback import playback
 from gol_gpu.workspace.start import Start
 from tests.support import make_workspace
 
@@ -48,8 +49,9 @@ def new_world(engine):
 
 @pytest.fixture
 def new_workspace(engine, tmp_path, monkeypatch):
-    """Makes a workspace, by default with an empty board. Files are opened and saved at once."""
-    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", math.inf)
+    """Makes a workspace, by default with an empty board. Files and replays are done at once."""
+    for module in (file_tasks, playback):
+        monkeypatch.setattr(module, "UNSEEN_SECONDS", math.inf)
 
     def make(width=40, height=30, start=None, **options):
         start = start or Start(Torus(width, height), density=0)

@@ -71,9 +71,9 @@ class Monkey:
 
     def frames(self, count=1):
         for _ in range(count):
-            self.window.set_fullscreen(self.workspace.fullscreen)
+            self.window.set_fullscreen(self.workspace.window.fullscreen)
             self.window.take_events(0)
-            self.app._frame(1 / 60)
+            self.app.frame(1 / 60)
             self.window.gpu.check()
 
     def drag(self, button, top=0.2, bottom=0.7, left=0.2, right=0.5):
@@ -92,18 +92,18 @@ class Monkey:
             (5, lambda: (workspace.playback.play(), self.frames(10))),
             (2, lambda: ACTIONS[pick(["undo", "undo", "redo"])].run(workspace)),
             (2, lambda: self.drag(0, 0.95, 0.96, 0.6, 0.95)),
-            (2, lambda: workspace.pick(pick(sorted(library.entries())))),
+            (2, lambda: workspace.tools.pick(pick(sorted(library.entries())))),
             (2, workspace.escape),
             (1, lambda: self.drag(1)),
             (1, lambda: self.io.add_mouse_wheel_event(0, self.random.uniform(-9, 9))),
-            (1, lambda: (imgui.set_clipboard_text(pick(PASTES)), workspace.paste())),
-            (1, lambda: workspace.change_rule(pick(RULES))),
-            (1, lambda: workspace.resize(*pick(SIZES))),
+            (1, lambda: (imgui.set_clipboard_text(pick(PASTES)), workspace.clipboard.paste())),
+            (1, lambda: workspace.editor.change_rule(pick(RULES))),
+            (1, lambda: workspace.editor.resize(*pick(SIZES))),
             (1, lambda: setattr(workspace.settings, "speed", pick([1, 100, 500, 2000]))),
             (
                 1,
                 lambda: setattr(
-                    self.app._interface._side_panel, "_page", pick(["Patterns", "Census", "Board", "Run"])
+                    self.app.interface._side_panel, "_page", pick(["Patterns", "Census", "Board", "Run"])
                 ),
             ),
             (
@@ -112,19 +112,19 @@ class Monkey:
             ),
         ]
         weights, effects = zip(*moves, strict=True)
-        with workspace.reporting():
+        with workspace.messages.reporting():
             self.random.choices(effects, weights)[0]()
         self.frames(self.random.randint(1, 6))
         self.actions += 1
-        assert not workspace.detector_failure, workspace.detector_failure
-        assert "Look ahead is off" not in str(workspace.message), workspace.message
+        assert not workspace.detection.failure, workspace.detection.failure
+        assert "Look ahead is off" not in str(workspace.messages.current), workspace.messages.current
         if self.actions % 25 == 0:
             self.compare_with_the_reference()
 
     def compare_with_the_reference(self):
         timeline, world = self.workspace.timeline, self.workspace.board
         reference = Board(NumpyEngine, Torus(1, 1))
-        while self.workspace.playback.progress is not None:
+        while self.workspace.playback.replaying:
             self.frames()
         for segment in timeline._run[: timeline.segment.depth + 1]:
             if segment.parent:
@@ -137,18 +137,18 @@ class Monkey:
     def measure_at_rest(self):
         """Return the GL objects and the MiB in use, less the history, in the same state each time."""
         workspace = self.workspace
-        workspace.dialog, workspace.settings.look_ahead, workspace.settings.heat = None, False, False
-        workspace.clear()
-        workspace.resize(1024, 1024)
-        workspace.change_rule("Life")
-        workspace.randomize()
+        workspace.window.dialog, workspace.settings.look_ahead, workspace.settings.heat = None, False, False
+        workspace.editor.clear()
+        workspace.editor.resize(1024, 1024)
+        workspace.editor.change_rule("Life")
+        ACTIONS["randomize"].run(workspace)
         self.frames(30)
         gc.collect()
         self.window.gpu.collect()
         objects = sum(map(gl_objects, KINDS))
         # These two caches fill up to their limits, and a shader has one vertex array.
         objects -= (
-            len(self.app._interface._thumbnails._textures) + self.window.gpu.shader.cache_info().currsize
+            len(self.app.interface._thumbnails._textures) + self.window.gpu.shader.cache_info().currsize
         )
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
         return objects, (resident - workspace.timeline.nbytes) >> 20
@@ -159,7 +159,7 @@ def main(minutes=10.0, seed=1):
     create_imgui()
     window.connect_imgui()
     monkey, readings = (
-        Monkey(app_module._App(window, Start(Torus(640, 400), density=0.3), "gpu"), window, seed),
+        Monkey(app_module.App(window, Start(Torus(640, 400), density=0.3), "gpu"), window, seed),
         [],
     )
     for check in range(1, CHECKS + 1):

@@ -133,12 +133,25 @@ def stamp(workspace, key, x, y):
     workspace.escape()
 
 
+def until(condition, then=lambda: time.sleep(0.01), what="it"):
+    """Call `then` until the condition holds, and return its value. Only a failure runs out of time."""
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        then()
+    return result
+
+
+def finish_tasks(workspace):
+    until(lambda: not workspace.tasks.running, lambda: workspace.update(0, 1))
+
+
 def settle(workspace, each_time=lambda: None):
     """Let a paused workspace finish its replay, and its detector all that it has to do."""
-    deadline = time.monotonic() + 120
-    while True:
+
+    def settled():
         workspace.update(0, 1)
         each_time()
-        if not (workspace.detection.busy or workspace.playback.progress is not None):
-            return
-        assert time.monotonic() < deadline
+        return not (workspace.detection.busy or workspace.tasks.running)
+
+    until(settled, then=lambda: None)

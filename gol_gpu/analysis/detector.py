@@ -1,8 +1,6 @@
 """From an excerpt to a survey, learning unknown shapes on the way."""
 
 import math
-import time
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -16,7 +14,8 @@ from gol_gpu.analysis.naming import Shapes
 from gol_gpu.analysis.shapes import HORIZON, MAX_PERIOD, MAX_SIZE
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Integers, Rect
-from gol_gpu.core.slices import run_until
+from gol_gpu.core.clock import REAL_TIME, Deadline
+from gol_gpu.core.tasks import Steps, Task
 from gol_gpu.rules.base import Rule
 
 # Unknown shapes are tried again as the larger groups that they join within these many generations.
@@ -36,7 +35,7 @@ class Detector:
     def __init__(self, rule: Rule) -> None:
         self._rule, self._catalogue = rule, Catalogue(rule)
         # A long study only teaches the catalogue, so it may go on with an old excerpt while new ones come.
-        self._long_study: Iterator[None] | None = None
+        self._long_study: Task[None] | None = None
         self._subject: tuple[int, int] = (0, 0)
 
     def survey(self, excerpt: Excerpt, seconds: float = math.inf) -> Survey:
@@ -53,15 +52,14 @@ class Detector:
         clusters = find_clusters(words, advance(words, self._rule)[1])
         shapes, nearby = Shapes(clusters), _inside(clusters.first, core.grown(MAX_SIZE))
         parts, named = shapes.name(self._catalogue)
-        complete, started = True, time.perf_counter()
+        complete, deadline = True, Deadline(seconds, REAL_TIME)
         if (unknown := nearby & ~named).any():
             learned = self._catalogue.revision
-            complete = run_until(
-                self._study(clusters, np.flatnonzero(unknown), HORIZON), started + 0.7 * seconds
-            )
+            short_study = Task(self._study(clusters, np.flatnonzero(unknown), HORIZON))
+            complete = short_study.run(Deadline(0.7 * seconds, REAL_TIME))
             if learned != (learned := self._catalogue.revision):
                 parts, named = shapes.name(self._catalogue)
-            complete &= self._study_longer(words, clusters, nearby & ~named, started + seconds)
+            complete &= self._study_longer(words, clusters, nearby & ~named, deadline)
             if learned != self._catalogue.revision:
                 parts, named = shapes.name(self._catalogue)
 
@@ -81,7 +79,7 @@ class Detector:
             complete,
         )
 
-    def _study(self, clusters: Clusters, which: Integers, longest: int) -> Iterator[None]:
+    def _study(self, clusters: Clusters, which: Integers, longest: int) -> Steps[None]:
         """Try the shapes of these clusters, the commonest and smallest first. Yields after each."""
         which = which[clusters.sizes[which] <= MAX_SIZE**2 // 2]
         hashes, examples, counts = np.unique(clusters.hashes[which], return_index=True, return_counts=True)
@@ -90,22 +88,22 @@ class Detector:
             if not self._catalogue.has_tried(hash, longest):
                 if (points := clusters.points(cluster)) is not None:
                     self._catalogue.study(points, hash, longest)
-                yield
+                yield None
 
     def _study_longer(
-        self, words: Words, clusters: Clusters, unknown: NDArray[np.bool], deadline: float
+        self, words: Words, clusters: Clusters, unknown: NDArray[np.bool], deadline: Deadline
     ) -> bool:
         """Go on with the long study, and return whether these very clusters have now been through one."""
         subject = int(unknown.sum()), int(clusters.hashes[unknown].sum())
         # An old study is given up when the board has become much quieter, or there is time for all.
-        if self._long_study is None or 2 * subject[0] < self._subject[0] or deadline == math.inf:
-            self._long_study, self._subject = self._squares(words, clusters.first[unknown]), subject
-        if not run_until(self._long_study, deadline):
+        if self._long_study is None or 2 * subject[0] < self._subject[0] or deadline.remaining == math.inf:
+            self._long_study, self._subject = Task(self._squares(words, clusters.first[unknown])), subject
+        if not self._long_study.run(deadline):
             return False
         self._long_study = None
         return subject == self._subject
 
-    def _squares(self, words: Words, seeds: Integers) -> Iterator[None]:
+    def _squares(self, words: Words, seeds: Integers) -> Steps[None]:
         x, y = seeds & ROW - 1, seeds >> 16
         square = (y - MARGIN + MAX_SIZE) // _SQUARE * ROW + (x - MARGIN + MAX_SIZE) // _SQUARE
         for which in (square == index for index in np.unique(square)):
@@ -115,7 +113,7 @@ class Detector:
             for generations in range(HORIZON, MAX_PERIOD + 1, HORIZON):
                 later, influence = advance(later, self._rule)
                 reach |= influence
-                yield
+                yield None
                 if generations in _LONGER_HORIZONS:
                     groups = find_clusters(cells, reach)
                     yield from self._study(

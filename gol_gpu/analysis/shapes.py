@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from gol_gpu.analysis.periods import PeriodFinder
 from gol_gpu.core.cells import Integers
 from gol_gpu.rules.base import Rule
 
@@ -101,13 +102,11 @@ def evolution(shape: int, rule: Rule) -> Iterator[Placed]:
 
 def fate(shape: int, rule: Rule, generations: int) -> list[Placed] | None:
     """Return the cycle that a shape is in or falls into in so many generations: each phase, then one more."""
-    phases: list[Placed] = []
-    seen: dict[int, int] = {}
-    for phase in islice(evolution(shape, rule), generations + 1):
+    phases, finder = list[Placed](), PeriodFinder()
+    for generation, phase in enumerate(islice(evolution(shape, rule), generations + 1)):
         phases.append(phase)
-        if phase.shape in seen:
-            return phases[seen[phase.shape] :]
-        seen[phase.shape] = len(seen)
+        if found := finder.note(generation, phase.shape):
+            return phases[found.start :]
     return None
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from gol_gpu.analysis import shapes
 from gol_gpu.analysis.hashing import hash_shapes, places_of
+from gol_gpu.analysis.periods import PeriodFinder
 from gol_gpu.analysis.shapes import Placed
 from gol_gpu.core.cells import Integers
 from gol_gpu.formats import apgcode
@@ -110,7 +111,8 @@ def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
     """Return the orbit of a shape that repeats in place but for the spaceships that leave it."""
     bodies: list[Placed] = []
     shots: set[Placed] = set()
-    body, period = Placed(shape, 0), 0
+    body, period, finder = Placed(shape, 0), 0, PeriodFinder()
+    finder.note(0, body)
     while not period or len(bodies) < 2 * period:
         if len(bodies) >= 2 * shapes.MAX_PERIOD:
             return None
@@ -120,8 +122,8 @@ def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
             return None
         body, left = _part_with_shots(Placed(following[1].shape, body.shift + following[1].shift), rule)
         shots.update(left)
-        if not period and body in bodies:
-            period = len(bodies) - bodies.index(body)
+        if not period and (found := finder.note(len(bodies), body)):
+            period = found.period
     phases = [body.points() for body in bodies]
     # Guns have no apgcode. This one is made in the same way, under a prefix of our own.
     code = f"gun{period}_{apgcode.canonical(phases[-period:])}"

@@ -63,8 +63,8 @@ def _peak_bytes(side: int, save: bool) -> int:
         viewer.frames(lambda count: workspace.board.generation < 24 and time.perf_counter() < deadline)
         viewer.zoom(ZOOM_FRAMES // 6)
         if save:
-            workspace.save(Path(folder) / "soup.pbm")
-            workspace.files.end()
+            workspace.files.save(Path(folder) / "soup.pbm")
+            workspace.tasks.shut_down()
     # getrusage would count the peak of the process that started this one.
     return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 

@@ -12,7 +12,7 @@ import numpy as np
 from gol_gpu.core.cells import Rect
 from gol_gpu.engines.registry import DEFAULT_ENGINE, engine_factory
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.render.board import BoardRenderer, DrawOptions
+from gol_gpu.render.renderer import BoardRenderer, DrawOptions, uses_overview
 from gol_gpu.render.themes import THEMES
 from gol_gpu.workspace.environment import Clipboard, Environment
 from gol_gpu.workspace.settings import Settings
@@ -31,10 +31,10 @@ class Viewer:
             engine_factory(DEFAULT_ENGINE, lambda: gpu), gpu, Clipboard(str, print), Path(os.devnull)
         )
         self.workspace = Workspace(start, settings, environment)
-        self._target, self._renderer = Target(gpu, screen), BoardRenderer(gpu)
+        self._gpu, self._target, self._renderer = gpu, Target(gpu, screen), BoardRenderer(gpu)
         camera = self.workspace.camera
         camera.screen, camera.free_area = screen, Rect(0, 0, *screen)
-        self.workspace.show_whole_board()
+        self.workspace.navigation.show_whole_board()
         camera.advance(math.inf)
 
     def frames(self, more: Callable[[int], bool]) -> list[float]:
@@ -43,8 +43,12 @@ class Viewer:
         while more(len(times)):
             started = time.perf_counter()
             workspace.update(max([_FRAME_SECONDS, *times[-1:]]), SIMULATION_SHARE * _FRAME_SECONDS)
-            self._renderer.draw_workspace(self._target.framebuffer, workspace, DrawOptions(THEMES["dark"]))
-            workspace.board.engine.wait()
+            engine, camera = workspace.board.engine, workspace.camera
+            urgent = not workspace.board_is_moving or uses_overview(camera.scale, heat=False)
+            self._renderer.overview.schedule_update(engine, workspace.tasks, urgent)
+            look, surveys = DrawOptions(THEMES["dark"]), workspace.detection.coloured
+            self._renderer.draw(self._target.framebuffer, engine, camera, look, surveys, may_lag=True)
+            self._gpu.wait()
             times.append(time.perf_counter() - started)
             time.sleep(max(0.0, _FRAME_SECONDS - times[-1]))
         return times
@@ -65,6 +69,7 @@ class Viewer:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.workspace.tasks.shut_down()
         self.workspace.detection.stop()
         self.workspace.board.close()
         self._renderer.release()

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,11 @@ from gol_gpu.analysis.bounds import finding_future_bounds, live_bounds
 from gol_gpu.cli.advancing import RunPlan, progress_bar
 from gol_gpu.cli.options import Size, board_options, engine_option, generations_option, output_option
 from gol_gpu.core.cells import Rect
-from gol_gpu.core.clock import REAL_TIME
+from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.errors import BoardError
-from gol_gpu.core.tasks import complete
-from gol_gpu.export.filming import film
-from gol_gpu.export.options import FIT_MARGIN, LOOP_FRAMING, USUAL_FPS, USUAL_FRAMES, ExportOptions
+from gol_gpu.core.tasks import Progress, Steps, Task, complete
+from gol_gpu.export.filming import filming
+from gol_gpu.export.options import FIT_MARGIN, USUAL_FPS, USUAL_FRAMES, ExportOptions
 from gol_gpu.headless import headless_engine, shared_gpu
 from gol_gpu.render.themes import THEMES
 from gol_gpu.workspace.start import Start
@@ -59,32 +59,38 @@ def render(
     **options: Any,
 ) -> None:
     """Write a picture or a film of a board."""
-    shot = ExportOptions(output, theme=THEMES[theme], **options)
+    export = ExportOptions(output, theme=THEMES[theme], **options)
     if fit and region:
         raise click.UsageError("give --fit or --region, not both")
-    if shot.loop and shot.frames:
+    if export.loop and export.frames:
         raise click.UsageError("give --frames or --loop, not both")
-    shot.check()
+    export.check()
     rect = region or start.topology.bounds
     if rect.width > start.topology.width or rect.height > start.topology.height:
         raise BoardError("the region is larger than the {}x{} board".format(*start.topology.size))
-    if not fit and not shot.loop:
-        shot.timing(shot.size_for(rect), None)
+    if not fit and not export.loop:
+        export.timing(export.size_for(rect), None)
     with start.new_board(headless_engine(engine)) as board:
         RunPlan(start, generations).run(board)
         if fit:
-            filmed = ((shot.frames or USUAL_FRAMES) - 1) * shot.step * shot.is_film
-            rect = complete(
-                finding_future_bounds(board, LOOP_FRAMING if shot.loop else filmed, REAL_TIME)
-            ).grown(FIT_MARGIN)
+            future = finding_future_bounds(board, export.generations_to_frame, REAL_TIME)
+            rect = complete(future).grown(FIT_MARGIN)
         elif (
             not region and sys.stderr.isatty() and 20 * max(live_bounds(board)[2:]) < max(start.topology.size)
         ):
             click.echo("The pattern is a speck on the whole board; add --fit to see it large.", err=True)
-        with (
-            progress_bar("frames") as bar,
-            closing(film(shared_gpu(), board, rect, shot, board.step_until)) as work,
-        ):
-            for progress in work:
-                bar.total = progress.total
-                bar.update(progress.frames - bar.n)
+        _run_with_progress(
+            filming(shared_gpu(), board, rect, export, partial(board.stepping_to, clock=REAL_TIME))
+        )
+
+
+def _run_with_progress(steps: Steps[None]) -> None:
+    task = Task(steps, progress=Progress(""))
+    with progress_bar("frames") as bar:
+        try:
+            while not task.run(Deadline(0.1, REAL_TIME)) and task.progress:
+                bar.total = task.progress.total
+                bar.update(task.progress.done - bar.n)
+        finally:
+            # After Ctrl+C, this removes the unfinished file.
+            task.cancel()

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 
 Clock = Callable[[], float]
@@ -45,7 +45,7 @@ class Throttle:
         yield
         self._charge(started, self._clock() - started)
 
-    def measuring_steps(self, steps: Iterator[None]) -> Iterator[None]:
+    def measuring_steps(self, steps: Iterator[None]) -> Generator[None, None, None]:
         """Do the same for a job in steps. The time between the steps does not count as its cost."""
         started = resumed = self._clock()
         cost = 0.0

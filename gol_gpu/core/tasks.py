@@ -13,10 +13,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from threading import Event
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeGuard, TypeVar
 
 from gol_gpu.core.clock import NO_DEADLINE, Clock, Deadline
-from gol_gpu.core.errors import GolError
+from gol_gpu.core.errors import BoardError, GolError
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ class Task(Generic[T]):
     steps: Steps[T]
     board_use: BoardUse = BoardUse.NONE
     progress: Progress | None = None
-    """A task that starts with this is one that the user sees, waits for and can cancel."""
+    """The latest that the steps have reported. A task that starts without any is never shown to the user."""
     slice_seconds: float | None = None
     """Its time in each frame. By default it gets the time that the simulation would have."""
     on_error: Callable[[GolError], None] | None = None
@@ -92,7 +92,11 @@ class Task(Generic[T]):
             raise
         else:
             self._awaited = report if isinstance(report, Future) else None
-            self.progress = report if isinstance(report, Progress) else self.progress
+            self.progress = report if self.progress and isinstance(report, Progress) else self.progress
+
+
+def is_running(task: Task[Any] | None) -> TypeGuard[Task[Any]]:
+    return task is not None and not task.done
 
 
 def complete(steps: Steps[T]) -> T:
@@ -121,35 +125,55 @@ class Scheduler:
         """The newest of the tasks that the user sees."""
         return next((task for task in reversed(self.running) if task.progress), None)
 
+    @property
+    def blocking(self) -> Task[Any] | None:
+        """A task that the user sees and that holds the board. All input but cancelling waits for it."""
+        return next(
+            (task for task in self.running if task.progress and task.board_use is BoardUse.HOLDS), None
+        )
+
     def start(self, task: Task[Any], seconds: float) -> None:
         """Give a task its first slice now, so that a short one is never seen. It may raise a refusal."""
+        if task.progress and task.board_use is BoardUse.HOLDS:
+            self.check_unblocked()
         self._tasks = [*self.running, task]
         task.run(Deadline(seconds, self.clock))
+
+    def check_unblocked(self) -> None:
+        if (task := self.blocking) and task.progress:
+            raise BoardError(f"{task.progress.text} is not done yet. Wait, or press Esc.")
 
     def update(self, deadline: Deadline) -> None:
         """Give each task its slice of a frame. Those that take the simulation's time share the deadline."""
         self._tasks, held = self.running, self.uses_board(BoardUse.HOLDS)
         for task in self.running:
-            if not (held and task.board_use is BoardUse.MOVES):
-                self._run(task, Deadline(task.slice_seconds, self.clock) if task.slice_seconds else deadline)
+            if held and task.board_use is BoardUse.MOVES:
+                continue
+            try:
+                task.run(Deadline(task.slice_seconds, self.clock) if task.slice_seconds else deadline)
+            except GolError as error:
+                (task.on_error or self._on_error)(error)
 
-    def shut_down(self) -> None:
-        """Cancel the tasks that may be given up on quitting, and wait for the others."""
-        while tasks := self.running:
-            for task in tasks:
+    def shut_down(self) -> list[GolError]:
+        """Cancel the tasks that quitting gives up, and wait for the others. Return their refusals."""
+        errors = []
+        while self.running:
+            task = min(self.running, key=lambda task: task.finishes_on_quit)
+            try:
                 if not task.finishes_on_quit:
                     task.cancel()
-            for task in tasks:
-                self._run(task, NO_DEADLINE)
-
-    def _run(self, task: Task[Any], deadline: Deadline) -> None:
-        try:
-            task.run(deadline)
-        except GolError as error:
-            (task.on_error or self._on_error)(error)
+                task.run(NO_DEADLINE)
+            except GolError as error:
+                errors.append(error)
+        return errors
 
 
 _thread_cancelled: ContextVar[Event] = ContextVar("thread_cancelled")
+
+
+def result_of(future: Future[T]) -> Steps[T]:
+    yield future
+    return future.result()
 
 
 def in_background(work: Callable[[], T], wait_if_cancelled: bool = False) -> Steps[T]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -161,7 +161,7 @@ class Engine(ABC):
     def fingerprint(self) -> tuple[int, int]:
         """Return the population and a 64-bit hash of the cells, to compare with others from this engine."""
 
-    def counting(self, fingerprint: bool = False) -> Iterator[None]:
+    def counting(self, fingerprint: bool = False) -> Generator[None, None, None]:
         """Do in short steps the work of `population`, or of `fingerprint`. They end if the board changes."""
         yield from ()
 

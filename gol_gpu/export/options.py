@@ -15,15 +15,15 @@ MAX_PICTURE_SIDE = 8192
 MAX_FPS, GIF_MAX_FPS = 240, 50
 USUAL_FRAMES, USUAL_FPS = 100, 20
 FIT_MARGIN = 4
-"""Cells of room around the live ones."""
+"""This many cells are left free around the live ones."""
 LOOP_FRAMING = 32
-"""A loop is framed before its period is known, around this many generations."""
+"""A loop is framed before its period is known, so the frame holds this many generations."""
 _PICTURE_SIDE, _FILM_SIDE = 1024, 720
 
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """What is None gets a default that suits the rest."""
+    """An option that is None gets a default that suits the others."""
 
     path: Path
     resolution: tuple[int, int] | None = None
@@ -32,10 +32,10 @@ class ExportOptions:
     colours: bool = True
     frames: int | None = None
     step: int = 1
-    """Generations a frame."""
+    """The generations from one frame to the next."""
     fps: float | None = None
     loop: bool = False
-    """Film one period."""
+    """Whether to film exactly one period."""
 
     @property
     def ending(self) -> str:
@@ -44,6 +44,11 @@ class ExportOptions:
     @property
     def is_film(self) -> bool:
         return self.ending != ".png" and self.frames != 1
+
+    @property
+    def generations_to_frame(self) -> int:
+        """How many generations after the first must fit the picture, if it is to hold all live cells."""
+        return LOOP_FRAMING if self.loop else ((self.frames or USUAL_FRAMES) - 1) * self.step * self.is_film
 
     def check(self) -> None:
         """Refuse what can be seen to be wrong before any work is done."""

@@ -9,6 +9,7 @@ import numpy as np
 from gol_gpu.core.cells import Cells, Integers, Piece, pieces_of_points, union
 from gol_gpu.core.errors import PatternError, quoted
 from gol_gpu.core.limits import Extent
+from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.formats import conventions
 from gol_gpu.pattern import Pattern
 
@@ -39,6 +40,7 @@ def _points(code: str, start: int, end: int) -> Integers:
 def _pieces(code: str, end: int) -> Iterator[Piece]:
     extent, start = Extent(), 0
     while start < end:
+        stop_if_cancelled()
         stop = min(end, conventions.line_end(code, start + _CHUNK))
         if code[start:stop].strip():
             x, y = _points(code, start, stop).T

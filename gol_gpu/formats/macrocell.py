@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gol_gpu.core.cells import Integers
 from gol_gpu.core.errors import PatternError, TooLargeError, quoted
+from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.formats import conventions
 from gol_gpu.formats.quadtree import LEAF, Quadtree, quadtree_of
 from gol_gpu.pattern import Pattern
@@ -48,6 +49,7 @@ def _parse(lines: list[str]) -> Quadtree:
     numbers, leaves = np.zeros((len(drawn), 5), np.int64), np.zeros(len(drawn), np.uint64)
     numbers[drawn, 0] = LEAF
     for start in range(1, len(drawn), _CHUNK):
+        stop_if_cancelled()
         nodes = np.arange(start, min(start + _CHUNK, len(drawn)))
         if some := nodes[drawn[nodes]].tolist():
             leaves[some] = _leaves([lines[node - 1] for node in some])

@@ -9,6 +9,7 @@ import webencodings
 from gol_gpu.core.cells import Cells, Piece, pieces_of_bits, pieces_of_grid
 from gol_gpu.core.errors import PatternError
 from gol_gpu.core.limits import check_extent
+from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.core.topology import Torus
 from gol_gpu.formats import conventions
 from gol_gpu.pattern import Pattern
@@ -46,6 +47,7 @@ def read_binary(header: re.Match[bytes], read_on: Callable[[int], bytes]) -> Pat
         row, data = np.packbits(np.ones(width, np.uint8)), header.string[header.end() :]
         step = _BAND_BYTES // len(row) // 8 * 8
         for top in range(0, height, step):
+            stop_if_cancelled()
             size = min(step, height - top) * len(row)
             data += read_on(max(0, size - len(data)))
             if len(data) < size:

@@ -9,6 +9,7 @@ import numpy as np
 from gol_gpu.core.cells import Cells, Piece, pieces_of_grid, union
 from gol_gpu.core.errors import PatternError, quoted
 from gol_gpu.core.limits import Extent, check_extent
+from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.formats import conventions
 from gol_gpu.pattern import Pattern
 
@@ -38,6 +39,7 @@ def _blocks(lines: list[str], live: str, skip_blanks: bool) -> list[tuple[int, i
     blocks: list[tuple[int, int, list[bytes]]] = [(0, 0, [])]
     marks, indents, words, any_words = f".{live}".encode(), list[int](), 0, False
     for number, whole_line in enumerate(lines, 1):
+        stop_if_cancelled()
         line = whole_line.strip(" ")
         if line.startswith(("#", "!")):
             if place := _BLOCK.fullmatch(line):
@@ -68,6 +70,7 @@ def _blocks(lines: list[str], live: str, skip_blanks: bool) -> list[tuple[int, i
 
 def _pieces(x: int, y: int, rows: list[bytes]) -> Iterator[Piece]:
     for top in range(0, len(rows), _BAND_ROWS):
+        stop_if_cancelled()
         band = [row.rstrip(b".") for row in rows[top : top + _BAND_ROWS]]
         check_extent(max(map(len, band)), 1, "a row is")
         chars = np.array(band).view(np.uint8).reshape(len(band), -1)

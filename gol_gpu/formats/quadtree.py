@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from gol_gpu.core.cells import Cells, Integers, Piece, pieces_of_bits
 from gol_gpu.core.limits import check_extent
+from gol_gpu.core.tasks import stop_if_cancelled
 
 LEAF = 3
 _TILE_LEVEL = 10
@@ -62,6 +63,7 @@ class Quadtree:
             return list(pieces_of_bits(rows.reshape(-1, len(grid))))
 
         for row, column in np.argwhere(nodes).tolist():
+            stop_if_cancelled()
             for piece in tile(int(nodes[row, column])):
                 yield replace(piece, x=piece.x + (x + column << level), y=piece.y + (y + row << level))
 

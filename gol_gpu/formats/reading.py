@@ -10,6 +10,7 @@ from typing import BinaryIO
 import webencodings
 
 from gol_gpu.core.errors import GolError, PatternError, RuleError, TooLargeError, quoted
+from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.formats import apgcode, conventions, library, life106, macrocell, pbm, plaintext, rle
 from gol_gpu.formats.paths import user_path
 from gol_gpu.pattern import Pattern
@@ -70,6 +71,7 @@ def _read(stream: io.BufferedIOBase) -> Pattern:
         return pbm.read_binary(picture, stream.read)
     data = bytearray(head)
     while part := stream.read(pbm.HEADER_BYTES):
+        stop_if_cancelled()
         data += part
         if len(data) > conventions.MAX_BYTES:
             raise TooLargeError(f"it holds more than the limit of {conventions.MAX_BYTES >> 20} MiB of text")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from gol_gpu.core.cells import Cells, Integers, Piece, pieces_of_grid, pieces_of_runs
 from gol_gpu.core.errors import TooLargeError
 from gol_gpu.core.limits import SIZE_LIMIT, Extent
+from gol_gpu.core.tasks import stop_if_cancelled
 
 _CHUNK = 1 << 17
 _MAX_DIGITS = 12
@@ -86,6 +87,7 @@ def decode(body: bytes, live: str) -> tuple[Cells, int]:
     while start < len(body):
         tag = _TAG.search(body, start + _CHUNK)
         chars = np.frombuffer(body, np.uint8, (tag.end() if tag else len(body)) - start, start)
+        stop_if_cancelled()
         chunk = _Chunk(chars, x, y)
         if chunk.dense:
             pieces += extent.watch(chunk.spelled_out(table))
@@ -99,6 +101,7 @@ def decode(body: bytes, live: str) -> tuple[Cells, int]:
         if max(x, y) > 1 << 60:
             raise TooLargeError(f"the counts add up to no possible size: {SIZE_LIMIT}")
     for place in postponed:
+        stop_if_cancelled()
         pieces += pieces_of_runs(*_Chunk(*place).runs(table))
     return Cells(pieces), y + 1
 

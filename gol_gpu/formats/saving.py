@@ -6,17 +6,18 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from gol_gpu.core.errors import PatternError, TooLargeError
+from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.formats import conventions, macrocell, pbm, plaintext, rle
 from gol_gpu.pattern import Pattern
 
-_WRITERS = {".rle": rle.write, ".cells": plaintext.write, ".mc": macrocell.write, ".pbm": pbm.write}
-PATTERN_ENDINGS = (*_WRITERS, *(f"{ending}.gz" for ending in _WRITERS))
+WRITERS = {".rle": rle.write, ".cells": plaintext.write, ".mc": macrocell.write, ".pbm": pbm.write}
+PATTERN_ENDINGS = (*WRITERS, *(f"{ending}.gz" for ending in WRITERS))
 
 
 @contextmanager
@@ -68,14 +69,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def save(pattern: Pattern, path: Path, check: Callable[[], None] = lambda: None) -> None:
-    """Write a pattern that was taken from a board, in the format that the name's ending stands for.
-
-    `check` is called now and then, and may raise to give up.
-    """
+def save(pattern: Pattern, path: Path) -> None:
+    """Write a pattern that was taken from a board, in the format that the name's ending stands for."""
     check_writable(path, PATTERN_ENDINGS)
     name, written = path.name.lower(), 0
-    writer = _WRITERS["." + name.removesuffix(".gz").rpartition(".")[2]]
+    writer = WRITERS["." + name.removesuffix(".gz").rpartition(".")[2]]
     try:
         with (
             replacing(path) as file,
@@ -84,7 +82,7 @@ def save(pattern: Pattern, path: Path, check: Callable[[], None] = lambda: None)
             else nullcontext(file) as stream,
         ):
             for part in writer(pattern):
-                check()
+                stop_if_cancelled()
                 written += stream.write(part)
                 if written > conventions.MAX_BYTES and writer is not pbm.write:
                     raise TooLargeError(

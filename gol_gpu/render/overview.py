@@ -1,65 +1,70 @@
-"""Shade maps of the whole board at the far levels, renewed only where tiles have changed.
+"""Shade maps of the whole board for views from far away, updated only where the board has changed.
 
-A far view then costs the same on any board. Where renewing takes more than a frame, it goes into a second set
-of maps, so that the set on show is always of one generation.
+A far view then costs the same on any board. An update that takes more than a frame goes into a second set of
+maps, so that the set on show is always of one generation.
 """
 
-import math
-import time
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.clock import REAL_TIME, Clock, Throttle
+from gol_gpu.core.tasks import BoardUse, Scheduler, Task, complete, is_running
 from gol_gpu.engines.base import Engine
 from gol_gpu.engines.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.gl import Gpu
-from gol_gpu.workspace.playback.pace import Throttle
 
 FIRST_LEVEL = 4
-# Changes are drawn in squares of this many cells, which are whole texels at every level.
+# Changes are drawn in squares of this many cells a side, which are whole texels at every level.
 _SQUARE = 1 << MAX_LEVEL + 1
+# A change of up to this many cells is drawn at once.
 _QUICK_CELLS = 8192**2
 _TEXELS_A_DRAW = 512
-_TURN_SECONDS = 0.008
+_SLICE_SECONDS = 0.008
+# Updates that are not urgent may take this share of the time.
+_SHARE = 0.04
 
 
 class _Pyramid:
+    """A map at each level, all of one revision of the board."""
+
     def __init__(self, gpu: Gpu, engine: Engine) -> None:
-        self.engine, self.revision, self.source = engine, 0, engine.view_source(gpu)
+        self.engine, self.revision, self._source = engine, 0, engine.view_source(gpu)
         self.maps = {
             level: ShadeMap.blank(gpu, Region.whole(engine.topology, level))
             for level in range(FIRST_LEVEL, MAX_LEVEL + 2)
         }
 
-    def stale(self) -> list[Rect]:
+    def changed(self) -> list[Rect]:
         return self.engine.changed_since(self.revision, _SQUARE)
 
-    def renew(self, stale: list[Rect]) -> Iterator[None]:
-        """Yields after each draw."""
+    def updating(self) -> Generator[None, None, None]:
+        changed = self.changed()
         for level, into in self.maps.items():
-            for part in into.region.texels_of(stale):
-                for piece in part.split(_TEXELS_A_DRAW):
+            for texels in into.region.texels_of(changed):
+                for part in texels.split(_TEXELS_A_DRAW):
                     if level == FIRST_LEVEL:
-                        self.source.shade(into, into.region, piece)
+                        self._source.shade(into, into.region, part)
                     else:
-                        into.coarsen(self.maps[level - 1], piece)
+                        into.coarsen(self.maps[level - 1], part)
                     yield
         self.revision = self.engine.revision
 
+    def release(self) -> None:
+        self._source.release()
+        for shade_map in self.maps.values():
+            shade_map.release()
+
 
 class Overview:
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
+    def __init__(self, gpu: Gpu, clock: Clock = REAL_TIME) -> None:
+        self._gpu, self._throttle = gpu, Throttle(_SHARE, clock)
+        # The first is on show. The second is made only when a slow update needs it.
         self._pyramids: list[_Pyramid] = []
-        self._job: tuple[int, Iterator[None]] | None = None
-        self._in_passing = Throttle(0.04)
-
-    @property
-    def busy(self) -> bool:
-        """Whether it is part of the way to the board's revision, and must start again at a change."""
-        return self._job is not None
+        self._task: Task[None] | None = None
 
     @property
     def revision(self) -> int:
+        """The revision of the board that the maps show."""
         return self._pyramids[0].revision if self._pyramids else 0
 
     def maps(self, engine: Engine) -> dict[int, ShadeMap]:
@@ -67,38 +72,41 @@ class Overview:
         if not self._pyramids or self._pyramids[0].engine is not engine:
             self.release()
             self._pyramids = [_Pyramid(self._gpu, engine)]
-            self.renew(engine)
+            self.update(engine)
         return self._pyramids[0].maps
 
-    def tend(self, engine: Engine, urgent: bool) -> None:
-        """Catch up with the board for part of a frame; unless it is urgent, only now and then."""
-        if urgent or self.busy or self._in_passing.ready:
-            with self._in_passing.working(continued=self.busy):
-                self.renew(engine, time.perf_counter() + _TURN_SECONDS)
-
-    def renew(self, engine: Engine, deadline: float = math.inf) -> None:
+    def update(self, engine: Engine) -> None:
+        """Catch up with the board at once."""
         self.maps(engine)
-        shown, job, self._job = self._pyramids[0], self._job, None
-        if shown.revision == engine.revision:
-            return
-        if job is None or job[0] != engine.revision:
-            stale = shown.stale()
-            if deadline == math.inf or sum(rect.width * rect.height for rect in stale) <= _QUICK_CELLS:
-                for _ in shown.renew(stale):
-                    pass
-                return engine.wait()
-            self._pyramids[1:] = self._pyramids[1:] or [_Pyramid(self._gpu, engine)]
-            job = engine.revision, self._pyramids[1].renew(self._pyramids[1].stale())
-        for _ in job[1]:
-            engine.wait()
-            if time.perf_counter() >= deadline:
-                self._job = job
+        if self.revision != engine.revision:
+            complete(self._pyramids[0].updating())
+            self._gpu.wait()
+
+    def schedule_update(self, engine: Engine, tasks: Scheduler, urgent: bool) -> None:
+        """Start a task that catches up with the board. If it is not urgent, do so only now and then."""
+        self.maps(engine)
+        if (
+            self.revision != engine.revision
+            and not is_running(self._task)
+            and (urgent or self._throttle.ready)
+        ):
+            steps = self._throttle.measuring_steps(self._updating(engine))
+            self._task = Task(steps, BoardUse.HOLDS, slice_seconds=_SLICE_SECONDS)
+            tasks.start(self._task, _SLICE_SECONDS)
+
+    def _updating(self, engine: Engine) -> Generator[None, None, None]:
+        if sum(rect.width * rect.height for rect in self._pyramids[0].changed()) <= _QUICK_CELLS:
+            return self.update(engine)
+        revision, self._pyramids[1:] = engine.revision, self._pyramids[1:] or [_Pyramid(self._gpu, engine)]
+        for _ in self._pyramids[1].updating():
+            self._gpu.wait()
+            yield
+            if engine.revision != revision:
                 return
         self._pyramids.reverse()
 
     def release(self) -> None:
-        self._job = None
+        if self._task:
+            self._task.cancel()
         while self._pyramids:
-            self._pyramids[-1].source.release()
-            for shade_map in self._pyramids.pop().maps.values():
-                shade_map.release()
+            self._pyramids.pop().release()

@@ -20,81 +20,74 @@ from gol_gpu.workspace.settings import load_settings, save_settings, settings_pa
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.workspace import SIMULATION_SHARE, Workspace
 
-# Frames go on this long after the last event, for tooltips to appear and queued input to drain.
-_AFTERGLOW_SECONDS = 0.7
-# At rest the loop wakes this often, for signals and for a message that has had its time.
-_DOZE_SECONDS = 0.25
+# Frames go on this long after the last event, so that tooltips appear and queued input is taken.
+_LINGER_SECONDS = 0.7
+# While idle, the loop wakes this often, for signals and to take down a message that has expired.
+_IDLE_SECONDS = 0.25
 
 
-class _App:
+class App:
     def __init__(self, window: Window, start: Start, engine: str) -> None:
         self._window = window
-        settings, complaint = load_settings(settings_path())
+        settings, problem = load_settings(settings_path())
         self._stored = replace(settings)
         clipboard = Clipboard(window.paste, imgui.set_clipboard_text)
         new_engine = engine_factory(engine, lambda: window.gpu)
         self.workspace = Workspace(
             start, settings, Environment(new_engine, window.gpu, clipboard, autosave_folder())
         )
-        self._interface = Interface(self.workspace, window.gpu)
-        if complaint:
-            self.workspace.tell(complaint, is_error=True)
+        self.interface = Interface(self.workspace, window.gpu)
+        if problem:
+            self.workspace.messages.show_error(problem)
 
     def run(self) -> None:
         window, workspace = self._window, self.workspace
         last = time.perf_counter()
-        while not (workspace.quitting or window.closing):
-            window.set_fullscreen(workspace.fullscreen)
+        while not (workspace.window.quitting or window.closing):
+            window.set_fullscreen(workspace.window.fullscreen)
             window.take_events(0)
-            if not self._lively():
-                self._doze()
+            if not self._needs_frames():
+                self._wait_while_idle()
                 last = time.perf_counter() - window.frame_seconds
             now = time.perf_counter()
-            self._frame(now - last)
+            self.frame(now - last)
             last = now
             # Where the driver does not wait for the display, do not draw frames that nobody sees.
             time.sleep(max(0.0, now + 0.9 * window.frame_seconds - time.perf_counter()))
-        self._interface.sharing.stop()
-        # Let a step that was asked for just before quitting arrive.
-        workspace.playback.pause()
-        workspace.playback.update(0, budget=2, held=workspace.files.current is not None)
-        if workspace.playback.progress is not None:
-            print(f"Quit during a replay, at generation {workspace.board.generation}.", file=sys.stderr)
 
-    def _lively(self) -> bool:
-        touched = time.perf_counter() - self._window.touched_at < _AFTERGLOW_SECONDS
-        return touched or self.workspace.restless or self._interface.restless
+    def _needs_frames(self) -> bool:
+        recent_event = time.perf_counter() - self._window.last_event_at < _LINGER_SECONDS
+        return recent_event or self.workspace.needs_frames or self.interface.needs_frames
 
-    def _doze(self) -> None:
+    def _wait_while_idle(self) -> None:
         """Wait, without drawing, until there is something new to show."""
         workspace = self.workspace
-        message, known = workspace.message, workspace.detection.revision
-        while not (self._lively() or workspace.quitting or self._window.closing):
+        message, known = workspace.messages.current, workspace.detection.revision
+        while not (self._needs_frames() or workspace.window.quitting or self._window.closing):
             started = time.perf_counter()
             self._window.take_events(
-                self._window.frame_seconds if workspace.detection.busy else _DOZE_SECONDS
+                self._window.frame_seconds if workspace.detection.busy else _IDLE_SECONDS
             )
-            workspace.look_out()
-            workspace.keep_house(time.perf_counter() - started)
-            if workspace.message is not message or workspace.detection.revision != known:
-                self._interface.stir()
+            workspace.update_while_idle(time.perf_counter() - started)
+            if workspace.messages.current is not message or workspace.detection.revision != known:
+                self.interface.request_frames()
                 return
 
-    def _frame(self, seconds: float) -> None:
+    def frame(self, seconds: float) -> None:
         window, workspace = self._window, self.workspace
         budget = SIMULATION_SHARE * window.frame_seconds
         if window.dropped:
-            with workspace.reporting():
-                workspace.open(window.dropped[0])
+            with workspace.messages.reporting():
+                workspace.files.open(window.dropped[0])
             window.dropped.clear()
         if not window.visible:
             workspace.update(seconds, budget)
             return
         imgui.backends.glfw_new_frame()
-        self._interface.frame(window.screen, window.content_scale, seconds, budget, window.pointer_trail)
+        self.interface.frame(window.screen, window.content_scale, seconds, budget, window.pointer_trail)
         window.present()
         if not imgui.is_any_item_active():
-            with workspace.reporting():
+            with workspace.messages.reporting():
                 self.store_settings()
 
     def store_settings(self) -> None:
@@ -103,11 +96,12 @@ class _App:
             save_settings(self._stored, settings_path())
 
     def store_all(self, output: Path | None) -> None:
-        for store in (self.workspace.files.end, self.workspace.leave, self.store_settings):
-            try:
-                store()
-            except GolError as error:
-                print(error, file=sys.stderr)
+        for note in self.workspace.shut_down():
+            print(note, file=sys.stderr)
+        try:
+            self.store_settings()
+        except GolError as error:
+            print(error, file=sys.stderr)
         if output:
             save_or_rescue(self.workspace.board.to_pattern(), output)
 
@@ -118,13 +112,13 @@ def show(start: Start, engine: str, paused: bool, fullscreen: bool, output: Path
     create_imgui()
     window.connect_imgui()
     try:
-        app = _App(window, start, engine)
+        app = App(window, start, engine)
         workspace = app.workspace
-        workspace.fullscreen, workspace.path = fullscreen, output
+        workspace.window.fullscreen, workspace.files.path = fullscreen, output
         if not paused:
             workspace.playback.play()
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: setattr(workspace, "quitting", True))
+            signal.signal(number, lambda *_: setattr(workspace.window, "quitting", True))
         try:
             app.run()
         finally:

@@ -1,4 +1,4 @@
-"""The board itself, with all that lies on it: brush, forecast, selection, differences."""
+"""The board itself, with all that lies on it: brush, forecast, selection, differences. It only reads."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,11 +8,10 @@ from imgui_bundle import imgui
 from pyglm import glm
 
 from gol_gpu.core.cells import Cells, Rect
-from gol_gpu.core.errors import GraphicsError
 from gol_gpu.gl import Gpu
-from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.overview import Overview
 from gol_gpu.render.preview import Preview
+from gol_gpu.render.renderer import BoardRenderer, DrawOptions
 from gol_gpu.render.themes import Theme
 from gol_gpu.ui.widgets.controls import theme_of
 from gol_gpu.ui.widgets.style import mixed, packed, px
@@ -31,43 +30,32 @@ class BoardView:
         self._workspace, self._gpu = workspace, gpu
         self._renderer = BoardRenderer(gpu, overview)
         self._marks: BoardRenderer | None = None
-        self._ghosts = {name: Preview(gpu) for name in ("brush", "trail", "lost", "gained")}
-        self._drift = 0.0
+        self._previews = {name: Preview(gpu) for name in ("brush", "trail", "lost", "gained")}
+
+    @property
+    def shows_heat(self) -> bool:
+        return self._workspace.settings.heat and not self._workspace.editor.butterfly
 
     def draw(self, into: moderngl.Framebuffer) -> None:
-        workspace = self._workspace
-        theme = theme_of(workspace)
-        if workspace.playback.playing:
-            self._drift += _DRIFT_RADIANS_A_SECOND * workspace.frame_seconds
-        if workspace.butterfly:
-            self._draw_fork(into, theme, workspace.butterfly)
-        else:
-            self._draw_board(into, theme)
+        workspace, theme = self._workspace, theme_of(self._workspace)
+        # In the butterfly view, what both boards share is dimmed so that the differences stand out.
+        butterfly, dim = workspace.editor.butterfly, mixed(theme.muted, theme.background[0], 0.35)
+        drift = _DRIFT_RADIANS_A_SECOND * workspace.playback.played_seconds
+        options = DrawOptions(
+            replace(theme, cell=dim, haze=dim) if butterfly else theme, self.shows_heat, drift
+        )
+        surveys = [] if butterfly else workspace.detection.coloured
+        self._renderer.draw(into, workspace.board.engine, workspace.camera, options, surveys, may_lag=True)
+        if butterfly:
+            self._draw_differences(into, theme, butterfly)
+        elif self._marks:
+            self._marks.release()
+            self._marks = None
         self._draw_forecast(into, theme)
         self._draw_tool(into, theme)
 
-    def _draw_board(self, into: moderngl.Framebuffer, theme: Theme) -> None:
-        workspace = self._workspace
-        if self._marks:
-            self._marks.release()
-            self._marks = None
-        try:
-            self._renderer.draw_workspace(
-                into, workspace, DrawOptions(theme, workspace.settings.heat, self._drift)
-            )
-        except GraphicsError as error:
-            if not workspace.settings.heat:
-                raise
-            workspace.settings.heat = False
-            workspace.tell(f"Heat needs three more copies of the board: {error}", is_error=True)
-            self._renderer.draw_workspace(into, workspace, DrawOptions(theme, False, self._drift))
-
-    def _draw_fork(self, into: moderngl.Framebuffer, theme: Theme, butterfly: Butterfly) -> None:
-        """What both boards share is dimmed, so that the differences stand out."""
-        camera, dim = self._workspace.camera, mixed(theme.muted, theme.background[0], 0.35)
-        self._renderer.draw_workspace(
-            into, self._workspace, DrawOptions(replace(theme, cell=dim, haze=dim), False, self._drift)
-        )
+    def _draw_differences(self, into: moderngl.Framebuffer, theme: Theme, butterfly: Butterfly) -> None:
+        camera = self._workspace.camera
         self._marks = self._marks or BoardRenderer(self._gpu)
         self._marks.draw(into, butterfly.differences.engine, camera, DrawOptions(theme, marks=True))
         point = camera.nearest_copy(glm.dvec2(*butterfly.cell) + 0.5)
@@ -78,7 +66,7 @@ class BoardView:
     def _draw_forecast(self, into: moderngl.Framebuffer, theme: Theme) -> None:
         look_ahead, camera = self._workspace.look_ahead, self._workspace.camera
         if forecast := look_ahead.forecast:
-            # One for a place that the pointer has just left is fainter.
+            # A forecast for a place that the pointer has just left is fainter.
             strength = 1.0 if forecast.question == look_ahead.question else 0.6
             for name, cells, colour, alpha in (
                 ("trail", forecast.trail, theme.trail, 0.3),
@@ -88,20 +76,20 @@ class BoardView:
                 x, y = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
                 # On a small board the forecast may lie across the seam, in any direction.
                 for dx, dy in camera.topology.adjacent_copies():
-                    self._ghosts[name].draw(into, camera, cells, (x + dx, y + dy), colour, alpha * strength)
+                    self._previews[name].draw(into, camera, cells, (x + dx, y + dy), colour, alpha * strength)
 
     def _draw_tool(self, into: moderngl.Framebuffer, theme: Theme) -> None:
         camera, tools, pointed = self._workspace.camera, self._workspace.tools, self._workspace.pointed
-        ghost = partial(self._ghosts["brush"].draw, into, camera, colour=theme.accent, alpha=0.65)
+        preview = partial(self._previews["brush"].draw, into, camera, colour=theme.accent, alpha=0.65)
         if selection := tools.selection:
             middle = glm.dvec2(selection.x + selection.width / 2, selection.y + selection.height / 2)
             shift, (cells, dx, dy) = camera.nearest_copy(middle) - middle, tools.dragged or (Cells(), 0, 0)
             x, y = selection.x + round(shift.x) + dx, selection.y + round(shift.y) + dy
-            ghost(cells, (x + cells.origin[0], y + cells.origin[1]))
+            preview(cells, (x + cells.origin[0], y + cells.origin[1]))
             self._outline(selection._replace(x=x, y=y), 0.14, 1)
         question = self._workspace.look_ahead.question
         if tools.brush and (rect := tools.brush.rect_at(pointed) if pointed else question and question.place):
-            ghost(tools.brush.cells, rect)
+            preview(tools.brush.cells, rect)
             self._outline(rect, 0.05, 0.3)
         elif pointed and tools.tool in _ON_ONE_CELL and camera.scale >= _OUTLINED_FROM * camera.display_scale:
             self._outline(Rect(*pointed, 1, 1), 0.15, 0.8)
@@ -111,7 +99,7 @@ class BoardView:
 
         def corner(x: int, y: int) -> tuple[float, float]:
             at = self._workspace.camera.pixel_of(glm.dvec2(x, y)) / io.display_framebuffer_scale.x
-            # Kept near the screen, where floats are exact.
+            # The corner is kept near the screen, where floats are exact.
             return round(min(max(at.x, -9), io.display_size.x + 9)), round(
                 min(max(at.y, -9), io.display_size.y + 9)
             )

@@ -4,11 +4,12 @@ import moderngl
 from imgui_bundle import imgui, implot
 
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import GraphicsError
 from gol_gpu.gl import Gpu
 from gol_gpu.render.overview import Overview
+from gol_gpu.render.renderer import uses_overview
 from gol_gpu.ui.board_view import BoardView
 from gol_gpu.ui.dialogs.modal import Dialogs
-from gol_gpu.ui.dialogs.share import Sharing
 from gol_gpu.ui.input.keyboard import any_key_held, handle_keys
 from gol_gpu.ui.input.pointer import Pointer
 from gol_gpu.ui.panels import side_panel, time_bar, toolbar
@@ -20,13 +21,14 @@ from gol_gpu.ui.widgets import style
 from gol_gpu.ui.widgets.controls import MARGIN, theme_of
 from gol_gpu.ui.widgets.style import px
 from gol_gpu.ui.widgets.thumbnails import Thumbnails
+from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.workspace import Workspace
 
 # The panels need this much room, and shrink on a smaller screen.
-_LEAST_ROOM = 1056, 560
+_MIN_ROOM = 1056, 560
 # On a screen taller than this they grow, even if the system asks for no scaling.
 _TALL_SCREEN = 1300
-_MOST_UNDRAWN_FRAMES = 24
+_MAX_UNDRAWN_FRAMES = 24
 
 
 def create_imgui() -> None:
@@ -47,25 +49,27 @@ def destroy_imgui() -> None:
 class Interface:
     def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
         self._workspace, self._gpu = workspace, gpu
-        overview = Overview(gpu)
+        self._overview = overview = Overview(gpu, workspace.clock)
         self._pointer, self._thumbnails = Pointer(workspace), Thumbnails(gpu)
-        self._stage, self._minimap = BoardView(workspace, gpu, overview), Minimap(workspace, gpu, overview)
+        self._board_view, self._minimap = (
+            BoardView(workspace, gpu, overview),
+            Minimap(workspace, gpu, overview),
+        )
         self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
-        self.sharing = Sharing(workspace)
-        self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace, self.sharing)
+        self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace)
         self._styled: tuple[object, ...] = ()
         self._opening_view: tuple[object, ...] | None = None
         self._frames_to_settle = 0
 
     @property
-    def restless(self) -> bool:
+    def needs_frames(self) -> bool:
         """Whether more frames are needed though no event comes."""
         queued = len(imgui.get_current_context().input_events_queue) > 0
         held = any_key_held() or imgui.is_any_mouse_down()
-        return queued or held or self._frames_to_settle > 0 or self.sharing.busy
+        return queued or held or self._frames_to_settle > 0
 
-    def stir(self) -> None:
-        """ImGui sizes a panel from the frame before, so any change needs a few more frames to show."""
+    def request_frames(self) -> None:
+        """Draw a few more frames. ImGui sizes a panel from the frame before, so a change takes that long."""
         self._frames_to_settle = 3
 
     def frame(
@@ -80,29 +84,45 @@ class Interface:
         self._fit_screen(content_scale)
         self._thumbnails.trim()
         imgui.backends.opengl3_new_frame()
-        self._think(seconds, budget, pointer_trail)
+        self._handle_input_and_update(seconds, budget, pointer_trail)
         # ImGui takes only an event or two a frame. Where drawing is slow, frames that are not drawn catch up.
-        for _ in range(_MOST_UNDRAWN_FRAMES):
+        for _ in range(_MAX_UNDRAWN_FRAMES):
             if not len(imgui.get_current_context().input_events_queue):
                 break
             imgui.end_frame()
             imgui.get_io().delta_time = 1e-4
-            self._think(0, 0, pointer_trail)
-        self._stage.draw(into)
+            self._handle_input_and_update(0, 0, pointer_trail)
+        self._draw_board(into)
         imgui.render()
         into.use()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
-    def _think(self, seconds: float, budget: float, pointer_trail: list[tuple[int, int]]) -> None:
+    def _draw_board(self, into: moderngl.Framebuffer) -> None:
+        workspace = self._workspace
+        urgent = not workspace.board_is_moving or uses_overview(
+            workspace.camera.scale, self._board_view.shows_heat
+        )
+        self._overview.schedule_update(workspace.board.engine, workspace.tasks, urgent)
+        try:
+            self._board_view.draw(into)
+        except GraphicsError as error:
+            if not self._board_view.shows_heat:
+                raise
+            ACTIONS["heat"].run(workspace)
+            workspace.messages.show_error(f"Heat needs three more copies of the board: {error}")
+            self._board_view.draw(into)
+
+    def _handle_input_and_update(
+        self, seconds: float, budget: float, pointer_trail: list[tuple[int, int]]
+    ) -> None:
         workspace = self._workspace
         imgui.new_frame()
         self._frames_to_settle -= 1
-        if workspace.restless or self.sharing.busy or len(imgui.get_current_context().input_events_trail):
-            self.stir()
+        if workspace.needs_frames or len(imgui.get_current_context().input_events_trail):
+            self.request_frames()
         handle_keys(workspace)
         self._pointer.handle(pointer_trail)
         if budget:
-            self.sharing.update()
             workspace.update(seconds, budget)
         self._panels()
 
@@ -112,7 +132,7 @@ class Interface:
         scale = max(
             content_scale / ratio, round(4 * size.y / _TALL_SCREEN) / 4 if size.y > _TALL_SCREEN else 0
         )
-        scale = min(scale, size.x / _LEAST_ROOM[0], size.y / _LEAST_ROOM[1])
+        scale = min(scale, size.x / _MIN_ROOM[0], size.y / _MIN_ROOM[1])
         if self._styled != (wanted := (theme_of(workspace), scale)):
             style.apply(*wanted)
             self._styled = wanted
@@ -127,7 +147,7 @@ class Interface:
         camera.free_area = Rect(*(round(ratio * length) for length in self._free_area()))
         # A window gets its real size, such as the full screen, only some frames after it opens.
         if resized and untouched:
-            workspace.show_opening_view()
+            workspace.navigation.show_opening_view()
             self._opening_view = self._view()
 
     def _view(self) -> tuple[object, ...]:
@@ -137,7 +157,7 @@ class Interface:
     def _free_area(self) -> tuple[float, float, float, float]:
         """Return x, y, width and height of what the toolbar, the side panel and the bottom bar leave."""
         size = imgui.get_io().display_size
-        if not self._workspace.panels_shown:
+        if not self._workspace.window.panels_shown:
             return 0, 0, size.x, size.y
         top = px(MARGIN + toolbar.HEIGHT)
         return 0, top, size.x - px(MARGIN + side_panel.WIDTH), size.y - top - px(MARGIN + time_bar.HEIGHT)
@@ -147,10 +167,10 @@ class Interface:
         left, width = 0.0, self._free_area()[2]
         bottom = io.display_size.y - px(2 * MARGIN + time_bar.HEIGHT)
         # With the panels hidden, the toolbar waits for the pointer to come to the top.
-        if workspace.panels_shown or 0 <= io.mouse_pos.y < px(2 * MARGIN + toolbar.HEIGHT):
+        if workspace.window.panels_shown or 0 <= io.mouse_pos.y < px(2 * MARGIN + toolbar.HEIGHT):
             toolbar.show_toolbar(workspace, width / 2)
         toolbar.show_tool_options(workspace, width / 2)
-        if workspace.panels_shown:
+        if workspace.window.panels_shown:
             self._side_panel.show(io.display_size.x - px(MARGIN), px(MARGIN), bottom)
             left = self._minimap.show(px(MARGIN), bottom)
         self._time_bar.show()

@@ -51,7 +51,7 @@ class Window:
         monitor = glfw.get_primary_monitor()
         rate = glfw.get_video_mode(monitor).refresh_rate if monitor else 0
         self.frame_seconds: float = 1 / (rate or 60)
-        self.touched_at = time.perf_counter()
+        self.last_event_at = time.perf_counter()
         self.pointer_trail: list[tuple[int, int]] = []
         """Every place that the pointer has been, of which ImGui would tell only one a frame."""
         self.dropped: list[str] = []
@@ -59,13 +59,13 @@ class Window:
         # ImGui handles the input. These replace moderngl-window's handlers, and ImGui chains to them.
         listeners: dict[Callable[..., Any], Callable[..., None]] = {
             glfw.set_key_callback: self._key_changed,
-            glfw.set_char_callback: self._touch,
-            glfw.set_mouse_button_callback: self._touch,
-            glfw.set_scroll_callback: self._touch,
-            glfw.set_cursor_enter_callback: self._touch,
-            glfw.set_window_focus_callback: self._touch,
-            glfw.set_window_refresh_callback: self._touch,
-            glfw.set_framebuffer_size_callback: self._touch,
+            glfw.set_char_callback: self._note_event,
+            glfw.set_mouse_button_callback: self._note_event,
+            glfw.set_scroll_callback: self._note_event,
+            glfw.set_cursor_enter_callback: self._note_event,
+            glfw.set_window_focus_callback: self._note_event,
+            glfw.set_window_refresh_callback: self._note_event,
+            glfw.set_framebuffer_size_callback: self._note_event,
             glfw.set_cursor_pos_callback: self._pointer_moved,
             glfw.set_drop_callback: self._files_dropped,
         }
@@ -75,11 +75,11 @@ class Window:
     def connect_imgui(self) -> None:
         imgui.backends.glfw_init_for_opengl(ctypes.cast(self._handle, ctypes.c_void_p).value or 0, True)
 
-    def _touch(self, *event: object) -> None:
-        self.touched_at = time.perf_counter()
+    def _note_event(self, *event: object) -> None:
+        self.last_event_at = time.perf_counter()
 
     def _key_changed(self, handle: object, key: int, scancode: int, action: int, modifiers: int) -> None:
-        self._touch()
+        self._note_event()
         if action == glfw.PRESS or (action == glfw.RELEASE and key >= glfw.KEY_LEFT_SHIFT):
             # ImGui would merge a quick Ctrl+C with the release of Ctrl into a plain C. It never takes
             # two changes of one key in a frame, so tapping a spare key keeps the events apart.
@@ -87,11 +87,11 @@ class Window:
             imgui.get_io().add_key_event(imgui.Key.f24, False)
 
     def _pointer_moved(self, handle: object, x: float, y: float) -> None:
-        self._touch()
+        self._note_event()
         self.pointer_trail.append((math.floor(x), math.floor(y)))
 
     def _files_dropped(self, handle: object, paths: list[str]) -> None:
-        self._touch()
+        self._note_event()
         self.dropped += paths
 
     @property

@@ -11,7 +11,8 @@ from pyglm import glm
 
 from gol_gpu.workspace.editing.tools import Tool, Turn
 from gol_gpu.workspace.settings import TOP_SPEED
-from gol_gpu.workspace.workspace import Dialog, Workspace
+from gol_gpu.workspace.window_state import Dialog
+from gol_gpu.workspace.workspace import Workspace
 
 Effect = Callable[[Workspace], None]
 
@@ -31,7 +32,7 @@ class Action:
 
     def run(self, workspace: Workspace) -> None:
         if self.possible(workspace):
-            with workspace.reporting():
+            with workspace.messages.reporting():
                 self.effect(workspace)
 
 
@@ -47,12 +48,20 @@ def _switch_theme(w: Workspace) -> None:
     w.settings.theme = "light" if w.settings.theme == "dark" else "dark"
 
 
-def _flip(owner: Callable[[Workspace], object], flag: str) -> Effect:
+def _toggle(owner: Callable[[Workspace], object], flag: str) -> Effect:
     return lambda w: setattr(owner(w), flag, not getattr(owner(w), flag))
 
 
 def _show(dialog: Dialog) -> Effect:
-    return lambda w: setattr(w, "dialog", None if w.dialog is dialog else dialog)
+    return lambda w: w.window.show_dialog(None if w.window.dialog is dialog else dialog)
+
+
+def _pause_for(dialog: Dialog) -> Effect:
+    def effect(w: Workspace) -> None:
+        w.playback.pause()
+        w.window.show_dialog(dialog)
+
+    return effect
 
 
 def _use(tool: Tool) -> Effect:
@@ -62,7 +71,7 @@ def _use(tool: Tool) -> Effect:
 def _pan(name: str, key: str, x: int, y: int) -> Action:
     def pan(w: Workspace) -> None:
         pixels = _PAN_PIXELS_A_SECOND * w.camera.display_scale * min(max(w.frame_seconds, 1 / 240), 0.1)
-        w.pan(glm.dvec2(-x, -y) * pixels)
+        w.navigation.pan(glm.dvec2(-x, -y) * pixels)
 
     return Action(f"pan_{name}", f"Pan {name}", (key,), pan, when_held="every frame")
 
@@ -111,21 +120,27 @@ GROUPS = {
         Action("slower", "Slower", ("-",), _slower),
     ],
     "Board": [
-        Action("undo", "Undo", ("Ctrl+Z",), Workspace.undo, lambda w: w.timeline.undoable, "repeats"),
+        Action(
+            "undo", "Undo", ("Ctrl+Z",), lambda w: w.editor.undo(), lambda w: w.timeline.undoable, "repeats"
+        ),
         Action(
             "redo",
             "Redo",
             ("Ctrl+Shift+Z", "Ctrl+Y"),
-            Workspace.redo,
+            lambda w: w.editor.redo(),
             lambda w: w.timeline.redoable,
             "repeats",
         ),
-        Action("randomize", "Random board", ("R",), Workspace.randomize),
-        Action("clear", "Clear the board", ("C",), Workspace.clear),
+        Action("randomize", "Random board", ("R",), lambda w: w.editor.randomize(w.settings.density / 100)),
+        Action("clear", "Clear the board", ("C",), lambda w: w.editor.clear()),
         Action("open", "Open a file", ("Ctrl+O",), _show(Dialog.OPEN)),
-        Action("save", "Save the board", ("Ctrl+S",), lambda w: w.pause_for(Dialog.SAVE)),
+        Action("save", "Save the board", ("Ctrl+S",), _pause_for(Dialog.SAVE)),
         Action(
-            "resume", "Resume the last board", ("Ctrl+L",), Workspace.resume, lambda w: w.autosave.earlier
+            "resume",
+            "Resume the last board",
+            ("Ctrl+L",),
+            lambda w: w.files.resume(),
+            lambda w: w.autosave.earlier,
         ),
     ],
     "Tools": [
@@ -147,9 +162,9 @@ GROUPS = {
         _nudge("up", 0, -1),
         _nudge("down", 0, 1),
         Action("select_all", "Select all", ("Ctrl+A",), lambda w: w.tools.select_all()),
-        Action("cut", "Cut", ("Ctrl+X",), Workspace.cut, _has_selection),
-        Action("copy", "Copy as RLE", ("Ctrl+C",), Workspace.copy, _has_selection),
-        Action("paste", "Paste as the brush", ("Ctrl+V",), Workspace.paste),
+        Action("cut", "Cut", ("Ctrl+X",), lambda w: w.clipboard.cut(), _has_selection),
+        Action("copy", "Copy as RLE", ("Ctrl+C",), lambda w: w.clipboard.copy(), _has_selection),
+        Action("paste", "Paste as the brush", ("Ctrl+V",), lambda w: w.clipboard.paste()),
         Action("delete", "Delete", ("Delete", "Backspace"), lambda w: w.tools.delete(), _has_selection),
         Action(
             "fill",
@@ -162,25 +177,27 @@ GROUPS = {
     "View": [
         Action("zoom_in", "Zoom in", ("]",), lambda w: w.camera.zoom(_ZOOM_STEP)),
         Action("zoom_out", "Zoom out", ("[",), lambda w: w.camera.zoom(1 / _ZOOM_STEP)),
-        Action("fit", "Fit the live cells", ("F",), Workspace.fit),
-        Action("whole_board", "Show the whole board", ("Shift+F",), Workspace.show_whole_board),
+        Action("fit", "Fit the live cells", ("F",), lambda w: w.navigation.fit_live_cells()),
+        Action(
+            "whole_board", "Show the whole board", ("Shift+F",), lambda w: w.navigation.show_whole_board()
+        ),
         _pan("up", "W", 0, -1),
         _pan("left", "A", -1, 0),
         _pan("down", "S", 0, 1),
         _pan("right", "D", 1, 0),
         Action("theme", "Light or dark", ("T",), _switch_theme),
-        Action("heat", "Plain or heat colours", ("V",), _flip(lambda w: w.settings, "heat")),
-        Action("colours", "Colour the structures", ("N",), _flip(lambda w: w.settings, "colours")),
-        Action("minimap", "Minimap", ("M",), _flip(lambda w: w.settings, "minimap")),
+        Action("heat", "Plain or heat colours", ("V",), _toggle(lambda w: w.settings, "heat")),
+        Action("colours", "Colour the structures", ("N",), _toggle(lambda w: w.settings, "colours")),
+        Action("minimap", "Minimap", ("M",), _toggle(lambda w: w.settings, "minimap")),
     ],
     "Window": [
-        Action("share", "Share a picture or a film", ("Ctrl+E",), lambda w: w.pause_for(Dialog.SHARE)),
-        Action("screenshot", "Screenshot", ("P",), lambda w: setattr(w, "wants_screenshot", True)),
+        Action("share", "Share a picture or a film", ("Ctrl+E",), _pause_for(Dialog.SHARE)),
+        Action("screenshot", "Screenshot", ("P",), lambda w: w.sharing.screenshot()),
         Action("help", "Keys and mouse", ("H", "?"), _show(Dialog.HELP)),
         Action("rules", "The rules of Life", ("L",), _show(Dialog.RULES)),
-        Action("panels", "Hide or show the panels", ("Tab",), _flip(lambda w: w, "panels_shown")),
-        Action("fullscreen", "Fullscreen", ("F11",), _flip(lambda w: w, "fullscreen")),
-        Action("quit", "Quit", ("Ctrl+Q",), lambda w: setattr(w, "quitting", True)),
+        Action("panels", "Hide or show the panels", ("Tab",), _toggle(lambda w: w.window, "panels_shown")),
+        Action("fullscreen", "Fullscreen", ("F11",), _toggle(lambda w: w.window, "fullscreen")),
+        Action("quit", "Quit", ("Ctrl+Q",), lambda w: setattr(w.window, "quitting", True)),
     ],
 }
 

@@ -25,7 +25,7 @@ def read(data):
 
 
 def written(pattern, ending):
-    return b"".join(saving._WRITERS[ending](pattern))
+    return b"".join(saving.WRITERS[ending](pattern))
 
 
 @pytest.mark.parametrize(

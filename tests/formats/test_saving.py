@@ -13,7 +13,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
 
     path = tmp_path / "board.rle"
     path.write_text("3o!")
-    monkeypatch.setitem(saving._WRITERS, ".rle", fill_the_disk)
+    monkeypatch.setitem(saving.WRITERS, ".rle", fill_the_disk)
     with pytest.raises(gol.PatternError, match="No space left"):
         saving.save(gol.load("glider"), path)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("3o!", [path])

@@ -11,15 +11,15 @@ from gol_gpu.core.cells import Rect
 from gol_gpu.core.soup import Soup
 from gol_gpu.gl import Target
 from gol_gpu.headless import shared_gpu
-from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.camera import Camera
+from gol_gpu.render.renderer import BoardRenderer, DrawOptions
 from gol_gpu.render.themes import THEMES
 from tests.support import new_board, paint, same, soup
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 # White on black, so that a pixel's value is its shade.
 STARK = replace(THEMES["dark"], background=(BLACK, BLACK), grid=BLACK, cell=WHITE, haze=WHITE)
-BARE = DrawOptions(STARK, echo=1.0, seam=0.0)
+BARE = DrawOptions(STARK, copies=1.0, seam=0.0)
 
 
 def camera_at(world, centre, scale, screen=(192, 128)):

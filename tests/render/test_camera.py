@@ -8,7 +8,7 @@ from gol_gpu.analysis.bounds import live_bounds
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.topology import Torus
 from gol_gpu.render.camera import Camera
-from tests.support import new_board, paint
+from tests.support import new_board, paint, until
 
 
 def test_zoom_is_eased_and_anchored():
@@ -16,7 +16,7 @@ def test_zoom_is_eased_and_anchored():
     camera.centre = glm.dvec2(65530.25, 65531.5)
     under, scales = camera.point_at(pointer), [camera.scale]
     camera.zoom(20, pointer)
-    while camera.moving:
+    while camera.moving and len(scales) < 1000:
         camera.advance(1 / 60)
         scales.append(camera.scale)
         assert glm.distance(camera.point_at(pointer), under) < 1e-8
@@ -50,8 +50,7 @@ def test_fit_takes_the_short_way_and_avoids_the_panels():
     camera = Camera(Torus(1000, 1000), (1280, 720))
     camera.free_area, camera.centre = Rect(0, 50, 1000, 600), glm.dvec2(5900, 500)
     camera.fit(Rect(10, 480, 40, 20))
-    while camera.moving:
-        camera.advance(1 / 60)
+    until(lambda: not camera.moving, lambda: camera.advance(1 / 60))
     assert tuple(camera.pixel_of(glm.dvec2(6030, 490))) == pytest.approx((500, 350))
     assert 40 * camera.scale == 900
 

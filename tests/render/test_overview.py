@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
+from gol_gpu.core.clock import NO_DEADLINE
 from gol_gpu.core.soup import Soup
+from gol_gpu.core.tasks import BoardUse, Scheduler
 from gol_gpu.headless import shared_gpu
 from gol_gpu.render import overview as overview_module
 from gol_gpu.render.overview import FIRST_LEVEL, Overview
-from tests.support import new_board, same, soup
+from tests.support import TickingClock, new_board, same, soup, until
 
 
 def pictures(overview, world):
@@ -17,13 +19,13 @@ def pictures(overview, world):
 
 
 @pytest.mark.parametrize("size", [(8192, 6144), (7001, 4099)])
-def test_renewing_what_changed_gives_what_a_fresh_start_does(size):
+def test_updating_what_changed_gives_what_a_fresh_start_does(size):
     overview = Overview(shared_gpu())
     with new_board(*size) as world:
         for x, y in ((-30, -30), (4080, 2030), (3000, -5), (None, None)):
             world.reset() if x is None else world.write(soup(60, 60), x, y)
             world.step(50)
-            overview.renew(world.engine)
+            overview.update(world.engine)
             for renewed, fresh in zip(
                 pictures(overview, world), pictures(Overview(shared_gpu()), world), strict=True
             ):
@@ -39,11 +41,12 @@ def test_the_maps_on_show_are_of_one_generation(monkeypatch):
     monkeypatch.setattr(overview_module, "_QUICK_CELLS", 0)
     overview = Overview(shared_gpu())
     with new_board(4096) as world:
-        before, turns = pictures(overview, world), 0
+        before, tasks = pictures(overview, world), Scheduler(TickingClock(1), pytest.fail)
         world.reset(Soup.of(0.3, seed=1))
-        while not turns or overview.busy:
+        overview.schedule_update(world.engine, tasks, urgent=True)
+        for _ in range(3):
+            assert tasks.uses_board(BoardUse.HOLDS)
             same(pictures(overview, world)[0], before[0])
-            overview.renew(world.engine, deadline=0)
-            turns += 1
-        assert turns > 2
+            tasks.update(NO_DEADLINE)
+        until(lambda: not tasks.running, lambda: tasks.update(NO_DEADLINE))
         same(pictures(overview, world)[-1], pictures(Overview(shared_gpu()), world)[-1])

@@ -36,7 +36,7 @@ def test_a_stamp_has_its_colour_before_any_survey(screen, monkeypatch, theme):
         stamp(workspace, key, 45, 30)
         (colour,) = colours_of_live_cells(screen)
         assert abs(colorsys.rgb_to_hsv(*colour)[0] * 360 - hue) < 8
-        workspace.undo()
+        workspace.editor.undo()
 
 
 @pytest.mark.parametrize("theme", THEMES)

@@ -7,9 +7,11 @@ import pytest
 from gol_gpu import World, load
 from gol_gpu.core.errors import BoardError
 from gol_gpu.formats import saving
+from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.files import file_tasks
-from gol_gpu.workspace.workspace import Dialog
-from tests.support import same, soup
+from gol_gpu.workspace.playback import playback
+from gol_gpu.workspace.window_state import Dialog
+from tests.support import same, soup, until
 
 
 @pytest.fixture
@@ -18,7 +20,7 @@ def screen(new_screen, monkeypatch):
     screen = new_screen()
     screen.workspace.board.write(soup(60, 40))
     screen.disk, screen.writing = threading.Event(), threading.Event()
-    write, frame = saving._WRITERS[".pbm"], screen.interface.frame
+    write, frame = saving.WRITERS[".pbm"], screen.interface.frame
 
     def slowly(pattern):
         for part in write(pattern):
@@ -26,9 +28,10 @@ def screen(new_screen, monkeypatch):
             screen.writing.set()
             assert screen.disk.wait(60)
 
-    monkeypatch.setitem(saving._WRITERS, ".pbm", slowly)
+    monkeypatch.setitem(saving.WRITERS, ".pbm", slowly)
     monkeypatch.setattr(file_tasks, "load", lambda source: screen.disk.wait(60) and load(source))
-    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", 0)
+    for module in (file_tasks, playback):
+        monkeypatch.setattr(module, "UNSEEN_SECONDS", 0)
     monkeypatch.setattr(
         screen.interface,
         "frame",
@@ -40,8 +43,7 @@ def screen(new_screen, monkeypatch):
 
 def finish(screen):
     screen.disk.set()
-    while screen.workspace.files.current:
-        screen.frames()
+    until(lambda: not screen.workspace.tasks.blocking, screen.frames)
     screen.frames(3)
 
 
@@ -50,9 +52,8 @@ def begin_saving(screen, path):
     screen.frames(2)
     screen.type(str(path))
     screen.click("confirm")
-    while not screen.writing.is_set():
-        assert screen.workspace.files.current
-        screen.frames()
+    until(screen.writing.is_set, screen.frames)
+    assert screen.workspace.tasks.blocking
     screen.frames(2)
 
 
@@ -64,10 +65,10 @@ def test_a_long_save_keeps_all_input_from_the_board(screen, tmp_path):
         screen.press(key)
     screen.drag((300, 100))
     with pytest.raises(BoardError, match="not done yet"):
-        workspace.open("glider")
-    assert (workspace.dialog, workspace.path, path.exists()) == (Dialog.SAVE, None, False)
+        workspace.files.open("glider")
+    assert (workspace.window.dialog, workspace.files.path, path.exists()) == (Dialog.SAVE, None, False)
     finish(screen)
-    assert (workspace.dialog, workspace.path) == (None, path)
+    assert (workspace.window.dialog, workspace.files.path) == (None, path)
     assert f"Saved generation 0 to {path}" in screen.texts
     same(workspace.board.read(), soup(60, 40))
     same(World.from_pattern(load(path)).read(), soup(60, 40))
@@ -81,61 +82,61 @@ def test_a_cancelled_save_leaves_the_older_file(screen, tmp_path):
     finish(screen)
     assert any("nothing was saved to board.pbm" in text for text in screen.texts)
     assert [file.read_text() for file in tmp_path.iterdir() if file.is_file()] == ["precious"]
-    assert screen.workspace.path is None
+    assert screen.workspace.files.path is None
 
 
 def test_a_replay_waits_for_a_save(screen, tmp_path):
     workspace = screen.workspace
     workspace.playback.go_to(10**12)
     generation = workspace.board.generation
-    workspace.save(tmp_path / "board.pbm")
+    workspace.files.save(tmp_path / "board.pbm")
     screen.frames(3)
     assert workspace.board.generation == generation
-    workspace.playback.halt()
+    workspace.playback.stop_replay()
     finish(screen)
     assert load(tmp_path / "board.pbm").generation == generation
 
 
 def test_quitting_sees_a_save_through_and_gives_up_an_opening(screen, tmp_path):
     workspace = screen.workspace
-    workspace.open("glider")
-    workspace.files.end()
-    workspace.save(tmp_path / "board.pbm")
+    workspace.files.open("glider")
+    workspace.tasks.shut_down()
+    workspace.files.save(tmp_path / "board.pbm")
     screen.disk.set()
-    workspace.files.end()
+    workspace.tasks.shut_down()
     same(World.from_pattern(load(tmp_path / "board.pbm")).read(), soup(60, 40))
 
 
 def test_a_long_opening_can_be_cancelled_or_awaited(screen):
     workspace = screen.workspace
-    workspace.open("glider")
+    workspace.files.open("glider")
     screen.frames(3)
     assert "Opening glider" in screen.texts
     screen.press("escape")
     screen.frames(2)
-    assert (workspace.files.current, workspace.dialog) == (None, None)
+    assert (workspace.tasks.blocking, workspace.window.dialog) == (None, None)
     same(workspace.board.read(), soup(60, 40))
-    workspace.open("acorn")
+    workspace.files.open("acorn")
     finish(screen)
-    assert (workspace.board.population, workspace.dialog) == (7, None)
+    assert (workspace.board.population, workspace.window.dialog) == (7, None)
 
 
 def test_a_late_refusal_shows_in_the_dialog(screen):
-    screen.workspace.open("nothing.rle")
+    screen.workspace.files.open("nothing.rle")
     screen.frames(2)
     finish(screen)
-    assert screen.workspace.dialog is Dialog.OPEN
+    assert screen.workspace.window.dialog is Dialog.OPEN
     assert any("no such file" in text for text in screen.texts)
     same(screen.workspace.board.read(), soup(60, 40))
 
 
 def test_an_autosave_waits_for_a_save_and_the_population_does_not(screen, tmp_path):
     workspace = screen.workspace
-    workspace.randomize()
-    workspace.save(tmp_path / "board.pbm")
+    ACTIONS["randomize"].run(workspace)
+    workspace.files.save(tmp_path / "board.pbm")
     screen.frames(4, seconds=10)
     assert not workspace.autosave.edited
-    assert workspace.playback.population == workspace.board.read().sum()
+    assert workspace.population.count == workspace.board.read().sum()
     finish(screen)
     screen.frames(2, seconds=10)
     assert workspace.autosave.edited
@@ -143,10 +144,9 @@ def test_an_autosave_waits_for_a_save_and_the_population_does_not(screen, tmp_pa
 
 def test_a_save_waits_for_an_autosave(screen, tmp_path):
     workspace = screen.workspace
-    workspace.randomize()
-    while not screen.writing.is_set():
-        screen.frames(seconds=10)
-    workspace.save(tmp_path / "board.rle")
+    ACTIONS["randomize"].run(workspace)
+    until(lambda: screen.writing.is_set(), lambda: screen.frames(seconds=10))
+    workspace.files.save(tmp_path / "board.rle")
     screen.frames(10)
     assert not (tmp_path / "board.rle").exists()
     finish(screen)

@@ -9,10 +9,10 @@ from pyglm import glm
 import gol_gpu as gol
 from gol_gpu.core.cells import Rect
 from gol_gpu.render.themes import THEMES
-from gol_gpu.ui.dialogs.modal import RULES
+from gol_gpu.ui.dialogs.rules_of_life import RULES
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import TOP_SPEED
-from gol_gpu.workspace.workspace import Dialog
+from gol_gpu.workspace.window_state import Dialog
 from tests.support import board, live, paint, same, soup
 
 
@@ -111,7 +111,7 @@ def test_size_and_rule_can_be_typed_or_chosen(screen):
     assert (world.topology.width, world.topology.height, str(world.rule)) == (77, 300, "B2/S")
     assert not screen.workspace.playback.playing
     screen.fill_in("rule", "B9/S")
-    assert "digit 9" in screen.workspace.message.text and str(world.rule) == "B2/S"
+    assert "digit 9" in screen.workspace.messages.current.text and str(world.rule) == "B2/S"
 
 
 def test_sliders_and_the_limit(screen):
@@ -119,7 +119,7 @@ def test_sliders_and_the_limit(screen):
     screen.click("Run", "At generation", "When the board dies or repeats")
     screen.fill_in("limit", "5,000,000,000")
     screen.fill_in("limit", "1e6")
-    assert "not a whole number" in screen.workspace.message.text
+    assert "not a whole number" in screen.workspace.messages.current.text
     assert (screen.workspace.playback.limited, settings.limit, settings.pause_on_repeat) == (
         True,
         5 * 10**9,
@@ -138,7 +138,7 @@ def test_sliders_and_the_limit(screen):
 
 def test_the_graph_scrubs(screen):
     workspace = screen.workspace
-    workspace.randomize()
+    ACTIONS["randomize"].run(workspace)
     first = workspace.board.read()
     workspace.timeline.seek(400)
     screen.drag(screen.place("scrubber", 0.9), screen.place("scrubber", 0.25))
@@ -149,7 +149,7 @@ def test_the_graph_scrubs(screen):
 def test_a_held_arrow_repeats(screen):
     screen.io.add_key_event(imgui.Key.right_arrow, True)
     screen.frames(10, seconds=0.1)
-    assert screen.workspace.board.generation >= 6 and screen.interface.restless
+    assert screen.workspace.board.generation >= 6 and screen.interface.needs_frames
 
 
 def test_the_minimap_moves_the_view(new_screen):
@@ -197,10 +197,10 @@ def test_tooltips_name_the_key(screen):
 
 
 def test_names_from_files_are_shown_as_text(screen):
-    screen.workspace.clipboard.set("#N 100%s %n ##x\0y\n3o!")
+    screen.workspace.clipboard.system.set("#N 100%s %n ##x\0y\n3o!")
     screen.press("mod_ctrl", "v")
     assert "100%s %n ##x y" in screen.texts
-    screen.workspace.tell("no such file: \udcff.rle")
+    screen.workspace.messages.show("no such file: \udcff.rle")
     screen.frames()
     assert "no such file:  .rle" in screen.texts
 
@@ -225,9 +225,9 @@ def test_dialogs_open_block_the_board_and_close(screen):
         screen.press("escape")
         assert text not in screen.texts
     screen.type("?")
-    assert screen.workspace.dialog is Dialog.HELP
+    assert screen.workspace.window.dialog is Dialog.HELP
     screen.drag((5, 300))
-    assert (screen.workspace.dialog, screen.workspace.timeline.undoable) == (None, None)
+    assert (screen.workspace.window.dialog, screen.workspace.timeline.undoable) == (None, None)
 
 
 def test_save_and_open(screen, tmp_path):
@@ -248,7 +248,7 @@ def test_save_and_open(screen, tmp_path):
     assert any("no such file" in text for text in screen.texts)
     screen.fill_in("path", f'"{path}"')
     same(workspace.board.read(), soup(60, 40))
-    assert workspace.dialog is None
+    assert workspace.window.dialog is None
 
 
 @pytest.mark.parametrize(("size", "ratio"), [((1024, 600), 1), ((800, 480), 1), ((3840, 2160), 1)])

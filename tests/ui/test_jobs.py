@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 import gol_gpu as gol
-from gol_gpu.workspace.workspace import Dialog
-from tests.support import ROOT, live, require, same, settle
+from gol_gpu.workspace.window_state import Dialog
+from tests.support import ROOT, live, require, same, settle, until
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
@@ -40,8 +40,7 @@ def test_a_lesson(new_screen, size):
     screen.click("Census")
     screen.type("++++")
     screen.press("space")
-    while workspace.playback.playing:
-        screen.frames(seconds=1)
+    until(lambda: not workspace.playback.playing, lambda: screen.frames(seconds=1))
     settle(workspace)
     counts = {species.name: count for species, count in workspace.detection.appeared.items()}
     assert (world.generation, counts) == (300, {"Gosper glider gun": 1, "glider": 10})
@@ -54,7 +53,7 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     screen = new_screen((80, 60))
     workspace, world = screen.workspace, screen.workspace.board
-    workspace.clipboard.set(
+    workspace.clipboard.system.set(
         re.search(r"```text(.*?)```", (ROOT / "docs/forum-post.md").read_text(), re.DOTALL)[1]
     )
     screen.press("c")
@@ -84,7 +83,7 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     screen.press("mod_ctrl", "r")
     screen.press("mod_ctrl", "a")
     screen.press("mod_ctrl", "c")
-    (tmp_path / "answer.rle").write_text(workspace.clipboard.get())
+    (tmp_path / "answer.rle").write_text(workspace.clipboard.system.get())
     subprocess.run(["bgolly", "-q", "-q", "-m", "30", "-o", "golly.rle", "answer.rle"], check=True)
     assert gol.load("golly.rle") == gol.Pattern.from_array(gol.step(first, generations=30))
 
@@ -93,8 +92,7 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     screen.click("Live cells")
     screen.fill_in("Width", "90")
     screen.click("confirm")
-    while workspace.dialog is Dialog.SHARE:
-        screen.frames()
+    until(lambda: workspace.window.dialog is not Dialog.SHARE, screen.frames)
     with Image.open("life.gif") as film:
         assert (film.n_frames, film.info["loop"], world.generation) == (100, 0, 0)
 
@@ -105,8 +103,7 @@ def test_looking_ahead_and_forking_by_mouse(new_screen):
     screen.frames(2)
     screen.click("look_ahead")
     screen.move(screen.over(5, 3))
-    while screen.workspace.restless:
-        screen.frames()
+    until(lambda: not screen.workspace.needs_frames, screen.frames)
     screen.frames(3)
     x, y = screen.over(35, 34)
     red, green, _ = screen.pixels()[y, x]
@@ -120,4 +117,4 @@ def test_looking_ahead_and_forking_by_mouse(new_screen):
     red, _, blue = screen.pixels()[y, x]
     assert "1 cell differs" in screen.texts and red > 200 > blue
     screen.click("Keep flipped")
-    assert (screen.workspace.butterfly, screen.workspace.board.population) == (None, 6)
+    assert (screen.workspace.editor.butterfly, screen.workspace.board.population) == (None, 6)

@@ -7,8 +7,9 @@ from PIL import Image, ImageSequence
 
 import gol_gpu as gol
 from gol_gpu.core.cells import Rect
+from gol_gpu.engines.gpu.engine import GpuEngine
 from gol_gpu.export import filming
-from tests.support import same, stamp
+from tests.support import same, stamp, until
 
 
 @pytest.fixture
@@ -32,8 +33,7 @@ def share(screen, *clicks, **fields):
 
 
 def finish(screen):
-    while screen.interface.sharing.busy:
-        screen.frames()
+    until(lambda: not screen.workspace.tasks.running, screen.frames)
 
 
 def test_a_selection_is_filmed_and_the_board_comes_back(screen):
@@ -47,15 +47,14 @@ def test_a_selection_is_filmed_and_the_board_comes_back(screen):
     ]
     same(film, [gol.step(before, generations=n)[12:29, 22:39] == 1 for n in range(3)])
     same(screen.workspace.board.read(), before)
-    assert (screen.workspace.board.generation, screen.workspace.dialog) == (0, None)
+    assert (screen.workspace.board.generation, screen.workspace.window.dialog) == (0, None)
 
 
 def test_a_cancelled_film_leaves_nothing(screen, tmp_path):
     share(screen, Frames="100000")
-    while screen.workspace.board.generation < 2:
-        screen.frames()
+    until(lambda: not (screen.workspace.board.generation < 2), screen.frames)
     screen.press("escape")
-    assert not screen.interface.sharing.busy and screen.workspace.board.generation == 0
+    assert not screen.workspace.sharing.film and screen.workspace.board.generation == 0
     assert not list((tmp_path / "here").iterdir())
 
 
@@ -90,14 +89,41 @@ def test_a_file_is_found_by_browsing(screen, tmp_path):
 
 def test_a_screenshot_outlives_a_resize(screen, tmp_path, monkeypatch):
     def slowly(excerpt, seconds):
-        resized.wait()
+        assert resized.wait(60)
         return survey_of(excerpt, seconds)
 
     resized, survey_of = threading.Event(), filming.survey_of
     monkeypatch.setattr(filming, "survey_of", slowly)
     screen.workspace.settings.detect = True
     screen.press("p")
-    screen.workspace.resize(30, 30)
+    screen.workspace.editor.resize(30, 30)
     resized.set()
     finish(screen)
     assert len(list((tmp_path / "Pictures").iterdir())) == 1
+
+
+def test_framing_the_live_cells_is_spread_over_frames(screen, monkeypatch):
+    asked, advance = [0], GpuEngine.advance
+
+    def counting(engine, *args, **options):
+        before = engine.generation
+        advance(engine, *args, **options)
+        asked[-1] += engine.generation - before
+
+    monkeypatch.setattr(GpuEngine, "advance", counting)
+    stamp(screen.workspace, "r-pentomino", 5, 5)
+    share(screen, "Live cells", Frames="10001")
+    assert "Framing the picture…" in screen.texts and sum(asked) < 10_000
+    until(
+        lambda: any(text.startswith("Frame ") for text in screen.texts),
+        lambda: (asked.append(0), screen.frames()),
+    )
+    assert sum(asked) >= 10_000 and max(asked[1:]) < 2_000
+    screen.click("Cancel")
+    assert not screen.workspace.sharing.film and screen.workspace.board.generation == 0
+
+
+def test_quitting_sees_a_screenshot_through(screen, tmp_path):
+    screen.workspace.sharing.screenshot()
+    assert screen.workspace.shut_down() == []
+    assert len(list((tmp_path / "Pictures").glob("life-*.png"))) == 1

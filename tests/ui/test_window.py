@@ -12,17 +12,13 @@ import pytest
 from PIL import ImageGrab
 
 import gol_gpu as gol
-from tests.support import GOL_GPU, gol_gpu, live, refusal, require, same
+from tests.support import GOL_GPU, gol_gpu, live, refusal, require, same, until
 
 SCREEN = 1366, 768
 
 
 def eventually(condition, what):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
-    return result
+    return until(condition, lambda: time.sleep(0.05), what)
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,17 @@
+import math
 import os
+import threading
 
 import pytest
 
 import gol_gpu as gol
+from gol_gpu.core.tasks import BoardUse
 from gol_gpu.core.topology import Torus
+from gol_gpu.formats import saving
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.files import autosave
 from gol_gpu.workspace.start import Start
-from tests.support import same, stamp
+from tests.support import TickingClock, finish_tasks, same, stamp, until
 
 
 def files(workspace):
@@ -16,10 +20,7 @@ def files(workspace):
 
 def wait_out(workspace, seconds=6):
     workspace.update(seconds, 1)
-    while workspace.autosave.holds_the_board:
-        workspace.update(0, 1)
-    workspace.autosave._thread.submit(int).result()
-    workspace.update(0, 1)
+    until(lambda: not workspace.autosave.busy, lambda: workspace.update(0, 1))
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_edits_are_saved_soon_and_outlive_a_crash(launch):
     assert not files(first)
     stamp(first, "glider", 5, 5)
     first.playback.step(9)
-    first.change_rule("HighLife")
+    first.editor.change_rule("HighLife")
     wait_out(first)
 
     second = launch(Start(Torus(64, 64)))
@@ -45,9 +46,12 @@ def test_edits_are_saved_soon_and_outlive_a_crash(launch):
 
 def test_a_launch_keeps_one_file_in_the_format_that_suits_it(launch):
     workspace = launch(Start(Torus(200, 200), density=0))
-    for change, ending in ((workspace.randomize, ".pbm"), (workspace.clear, ".rle")):
+    for change, ending in (
+        (lambda: workspace.editor.randomize(0.25), ".pbm"),
+        (workspace.editor.clear, ".rle"),
+    ):
         change()
-        wait_out(workspace, 100)
+        wait_out(workspace, math.inf)
         assert [path.suffix for path in files(workspace)] == [ending]
         assert gol.load(files(workspace)[0]) == workspace.board.to_pattern()
 
@@ -56,12 +60,12 @@ def test_a_launch_keeps_one_file_in_the_format_that_suits_it(launch):
 def test_merely_starting_again_changes_nothing(launch, start):
     first = launch()
     stamp(first, "pulsar", 20, 15)
-    first.leave()
+    first.shut_down()
     before = [(path, path.read_bytes()) for path in files(first)]
     second = launch(start)
     second.playback.play()
     second.update(2, 1)
-    second.leave()
+    second.shut_down()
     assert len(before) == 1 and [(path, path.read_bytes()) for path in files(first)] == before
 
 
@@ -69,22 +73,21 @@ def test_a_board_that_was_only_run_is_saved_on_quitting_and_old_files_go(launch)
     for generation in range(1, 13):
         workspace = launch(Start(Torus(20, 20), density=0.5))
         workspace.playback.step(generation)
-        workspace.leave()
+        workspace.shut_down()
         os.utime(files(workspace)[0], (generation, generation))
     assert [gol.load(path).generation for path in files(workspace)] == list(range(12, 2, -1))
 
 
-def test_a_board_that_changes_while_it_is_read_is_read_again(launch, monkeypatch):
-    monkeypatch.setattr(autosave, "_SLICE_SECONDS", 0)
-    workspace = launch(Start(Torus(300, 600), density=0.5))
+def test_a_board_that_changes_while_it_is_read_is_read_again(new_workspace):
+    workspace = new_workspace(start=Start(Torus(300, 1200), density=0.5), clock=TickingClock(1))
     stamp(workspace, "block", 5, 5)
     workspace.playback.play()
     workspace.update(6, 1)
     workspace.update(1, 1)
-    assert workspace.autosave.holds_the_board and workspace.board.generation == 0
+    assert workspace.tasks.uses_board(BoardUse.HOLDS) and workspace.board.generation == 0
     stamp(workspace, "pulsar", 9, 9)
     workspace.playback.pause()
-    wait_out(workspace)
+    wait_out(workspace, 0)
     assert not files(workspace)
     wait_out(workspace)
     assert gol.load(files(workspace)[0]) == workspace.board.to_pattern()
@@ -93,8 +96,8 @@ def test_a_board_that_changes_while_it_is_read_is_read_again(launch, monkeypatch
 def test_a_drawing_outlives_the_run_that_replaces_it(launch):
     workspace = launch()
     stamp(workspace, "pulsar", 20, 15)
-    workspace.open("glider")
-    workspace.leave()
+    workspace.files.open("glider")
+    workspace.shut_down()
     assert {gol.load(path) for path in files(workspace)} == {gol.load("pulsar"), gol.load("glider")}
 
 
@@ -103,7 +106,69 @@ def test_a_failure_is_told_and_the_save_is_tried_again(launch):
     workspace.autosave.folder.write_text("in the way")
     stamp(workspace, "block", 5, 5)
     wait_out(workspace)
-    assert "could not be autosaved" in workspace.message.text
+    assert "could not be autosaved" in workspace.messages.current.text
     workspace.autosave.folder.unlink()
-    workspace.leave()
+    workspace.shut_down()
     assert gol.load(files(workspace)[0]) == gol.load("block")
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """Files are written only once this is set."""
+    disk, save = threading.Event(), saving.save
+    monkeypatch.setattr(saving, "save", lambda *args: disk.wait(60) and save(*args))
+    yield disk
+    disk.set()
+
+
+RESTARTS = {
+    "clear": ACTIONS["clear"].run,
+    "random": ACTIONS["randomize"].run,
+    "open": lambda workspace: workspace.files.open("glider"),
+}
+
+
+@pytest.mark.parametrize("restart", RESTARTS)
+def test_replacing_the_board_does_not_wait_for_the_disk(launch, disk, restart):
+    workspace = launch()
+    stamp(workspace, "block", 5, 5)
+    workspace.update(6, 1)
+    stamp(workspace, "pulsar", 20, 15)
+    drawing = workspace.board.to_pattern()
+    RESTARTS[restart](workspace)
+    assert workspace.timeline.edits_in_run == 1 and not files(workspace)
+    disk.set()
+    assert workspace.shut_down() == []
+    assert {gol.load(path) for path in files(workspace)} == {drawing, workspace.board.to_pattern()}
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_board_that_takes_frames_to_read_is_cleared_after_them(new_workspace, cancelled):
+    workspace = new_workspace(start=Start(Torus(300, 1200), density=0.5), clock=TickingClock(1))
+    stamp(workspace, "pulsar", 20, 15)
+    drawing = workspace.board.to_pattern()
+    workspace.playback.play()
+    workspace.editor.clear()
+    workspace.update(1, 0)
+    with pytest.raises(gol.BoardError, match="Autosaving the old board is not done yet"):
+        workspace.tools.press((1, 1))
+    assert workspace.board.to_pattern() == drawing
+    if cancelled:
+        workspace.escape()
+        assert not workspace.tasks.blocking and workspace.board.to_pattern() == drawing
+    else:
+        finish_tasks(workspace)
+        until(lambda: files(workspace))
+        assert (workspace.board.population, gol.load(files(workspace)[0])) == (0, drawing)
+
+
+def test_a_failure_to_keep_the_old_board_is_told_even_at_quitting(launch, monkeypatch):
+    def fail_once(*args):
+        monkeypatch.setattr(saving, "save", save)
+        raise OSError("the disk is full")
+
+    workspace, save = launch(), saving.save
+    monkeypatch.setattr(saving, "save", fail_once)
+    stamp(workspace, "pulsar", 20, 15)
+    workspace.editor.clear()
+    assert workspace.shut_down() == ["The board could not be autosaved: the disk is full"]

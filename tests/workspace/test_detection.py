@@ -1,7 +1,6 @@
 import math
 import os
 import signal
-import time
 from collections import Counter
 from concurrent.futures import Future
 from multiprocessing import active_children
@@ -12,7 +11,7 @@ from pyglm import glm
 from gol_gpu.analysis import worker
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.clock import Throttle
-from tests.support import OnTheSpot, settle, stamp
+from tests.support import OnTheSpot, settle, stamp, until
 
 
 def named(counts):
@@ -38,7 +37,7 @@ def test_every_generation_is_surveyed_even_where_frames_skip_some(new_workspace)
     for stride in (1, 5):
         workspace = new_workspace(300, 291, detect=True)
         stamp(workspace, "r-pentomino", 0, 0)
-        while workspace.board.generation < 100:
+        for _ in range(100 // stride):
             settle(workspace)
             workspace.playback.step(stride)
         results.append(appeared(workspace))
@@ -54,9 +53,9 @@ def test_appearances_follow_edits_and_time(workspace):
         settle(workspace)
     stamp(workspace, "blinker", 200, 20)
     assert appeared(workspace) == {"Gosper glider gun": 1, "glider": 5, "blinker": 1}
-    workspace.undo()
+    workspace.editor.undo()
     assert appeared(workspace)["blinker"] == 0
-    workspace.redo()
+    workspace.editor.redo()
     assert appeared(workspace)["blinker"] == 1
 
     workspace.tools.selection = Rect(190, 10, 20, 20)
@@ -69,7 +68,7 @@ def test_appearances_follow_edits_and_time(workspace):
     assert appeared(workspace) == {}
     workspace.playback.step(60)
     assert appeared(workspace) == {"glider": 2}
-    workspace.clear()
+    workspace.editor.clear()
     assert appeared(workspace) == now(workspace) == {}
 
 
@@ -123,7 +122,7 @@ def test_the_camera_follows_a_spaceship_across_the_seam_until_it_is_gone(workspa
         assert glm.length(away) < 1.5
     workspace.playback.go_to(300)
     settle(workspace)
-    assert not workspace.tracker.followed and "gone" in workspace.message.text
+    assert not workspace.tracker.followed and "gone" in workspace.messages.current.text
 
 
 def test_visiting_goes_to_each_in_turn(workspace):
@@ -148,14 +147,12 @@ def test_a_real_worker_answers_and_its_death_leaves_the_simulation_running(new_w
         (child,) = active_children()
         os.kill(child.pid, signal.SIGTERM)
         workspace.playback.play()
-        deadline = time.monotonic() + 60
-        while not workspace.detector_failure and time.monotonic() < deadline:
-            workspace.update(0.1, 1)
-        assert workspace.message.is_error and "detector" in workspace.message.text
+        until(lambda: workspace.detection.failure, lambda: workspace.update(0.1, 1))
+        assert workspace.messages.current.is_error and "detector" in workspace.messages.current.text
         before = workspace.board.generation
         workspace.update(0.1, 1)
         assert workspace.board.generation > before
-        workspace.detector_failure = None
+        workspace.detection.failure = None
         workspace.playback.pause()
         settle(workspace)
         assert now(workspace) == {"pulsar": 1}

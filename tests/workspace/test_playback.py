@@ -9,20 +9,20 @@ from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.playback import playback
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.start import Start
-from tests.support import same
+from tests.support import finish_tasks, same
 
 SPEEDS = [1, 37, 5000, TOP_SPEED]
 
 
 def put(workspace, name, x=20, y=15):
-    workspace.edit(edits.draw("stamp", gol.load(name)._cells, x, y))
+    workspace.editor.record(edits.draw("stamp", gol.load(name)._cells, x, y))
 
 
 def play_until_paused(workspace, seconds=1):
     workspace.playback.play()
     for _ in range(20_000):
         workspace.update(seconds, 0.002)
-        if not (workspace.playback.playing or workspace.playback.progress is not None):
+        if not (workspace.playback.playing or workspace.playback.replaying):
             return
     pytest.fail("it never paused")
 
@@ -51,7 +51,7 @@ def test_the_limit_pauses_exactly(new_workspace, speed):
     play_until_paused(workspace)
     assert workspace.board.generation == 301
     workspace.playback.play()
-    assert not workspace.playback.playing and "limit" in workspace.message.text
+    assert not workspace.playback.playing and "limit" in workspace.messages.current.text
 
 
 @pytest.mark.parametrize("speed", SPEEDS)
@@ -65,12 +65,15 @@ def test_the_limit_pauses_exactly(new_workspace, speed):
         ("glider", 32, 128, "period 128 from generation 0."),
     ],
 )
-def test_pause_when_the_board_dies_or_repeats(new_workspace, speed, name, size, generation, news):
+def test_pause_when_the_board_dies_or_repeats(
+    new_workspace, monkeypatch, speed, name, size, generation, news
+):
+    monkeypatch.setattr(playback, "UNSEEN_SECONDS", 0)
     workspace = new_workspace(size, size, speed=speed, pause_on_repeat=True)
     put(workspace, name)
     play_until_paused(workspace)
     assert workspace.board.generation == generation
-    assert news in workspace.message.text
+    assert news in workspace.messages.current.text
 
 
 def test_playing_on_after_a_repeat_is_not_stopped_again(new_workspace):
@@ -89,13 +92,14 @@ def test_a_long_replay_shows_progress_and_can_be_cancelled(new_workspace, monkey
     put(workspace, "acorn")
     workspace.timeline.seek(900)
     before = workspace.board.read()
-    monkeypatch.setattr(playback, "_UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(playback, "UNSEEN_SECONDS", 0)
     workspace.playback.step(-1)
     workspace.update(0, 0)
-    assert 0 < workspace.playback.progress < 0.1
+    _, done, total = workspace.tasks.foreground.progress
+    assert 0 < done / total < 0.1
     workspace.escape()
     workspace.update(0, math.inf)
-    assert (workspace.board.generation, workspace.playback.progress) == (900, None)
+    assert (workspace.board.generation, workspace.playback.replaying) == (900, False)
     same(workspace.board.read(), before)
 
 
@@ -110,14 +114,14 @@ def test_speed_keys_cover_the_range(new_workspace):
 def test_random_uses_the_density_and_resets_the_counter(new_workspace):
     workspace = new_workspace(500, 500, density=60)
     workspace.playback.step(5)
-    workspace.randomize()
+    ACTIONS["randomize"].run(workspace)
     assert workspace.board.generation == 0
     assert workspace.board.population / 500**2 == pytest.approx(0.6, abs=0.01)
 
 
 def test_an_edit_during_a_replay_is_refused(new_workspace, monkeypatch):
     workspace = new_workspace()
-    monkeypatch.setattr(playback, "_UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(playback, "UNSEEN_SECONDS", 0)
     workspace.playback.go_to(500)
     with pytest.raises(gol.GolError, match="on the way to generation 500"):
         workspace.tools.press((1, 1))
@@ -128,27 +132,27 @@ def test_an_edit_during_a_replay_is_refused(new_workspace, monkeypatch):
 def test_rewinding_past_a_change_of_rule_says_so(new_workspace):
     workspace = new_workspace()
     workspace.playback.step(5)
-    workspace.change_rule("HighLife")
+    workspace.editor.change_rule("HighLife")
     workspace.update(0, 1)
-    assert workspace.message is None
+    assert workspace.messages.current is None
     workspace.playback.step(-1)
     workspace.update(0, 1)
-    assert "40×30, with rule B3/S23" in workspace.message.text
+    assert "40×30, with rule B3/S23" in workspace.messages.current.text
 
 
 def test_reaching_the_seam_is_told_once_in_the_run_that_it_concerns(new_workspace):
     workspace = new_workspace(start=Start.of(gol.load("glider"), (20, 20)))
 
     def told(generations):
-        workspace.message = None
+        workspace.messages.current = None
         workspace.update(0, 1)
         workspace.playback.step(generations)
         workspace.update(0, 1)
-        return bool(workspace.message)
+        return bool(workspace.messages.current)
 
-    workspace.randomize()
+    ACTIONS["randomize"].run(workspace)
     assert not told(50)
-    workspace.undo()
+    workspace.editor.undo()
     assert [told(20), told(20), told(-40), told(200)] == [False, True, False, False]
 
 
@@ -162,8 +166,11 @@ def test_a_board_that_takes_frames_to_count_waits_for_that(new_workspace, monkey
 
     monkeypatch.setattr(workspace.board.engine, "counting", slowly)
     workspace.playback.step(1)
-    workspace.playback.update(0, 0)
-    assert workspace.restless
-    while workspace.restless:
-        workspace.playback.update(0, 0)
-    assert workspace.playback.population == workspace.board.read().sum()
+    workspace.update(0, 0)
+    assert workspace.needs_frames
+    workspace.playback.play()
+    workspace.update(1, 0)
+    assert workspace.board.generation == 1
+    workspace.playback.pause()
+    finish_tasks(workspace)
+    assert workspace.population.count == workspace.board.read().sum()

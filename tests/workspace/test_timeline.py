@@ -17,13 +17,14 @@ from hypothesis.stateful import (
 
 import gol_gpu as gol
 from gol_gpu.core.topology import Torus
+from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.editing.tools import Tool
 from gol_gpu.workspace.files import file_tasks
 from gol_gpu.workspace.files.autosave import autosave_folder
 from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.history.timeline import Timeline
 from gol_gpu.workspace.start import Start
-from tests.support import DATA, TickingClock, make_workspace, new_board, same, soup
+from tests.support import DATA, TickingClock, make_workspace, new_board, same, soup, until
 
 CELLS = st.tuples(st.integers(-30, 60), st.integers(-30, 60))
 
@@ -52,8 +53,7 @@ class TimeTravel(RuleBasedStateMachine):
         while len(self.boards) <= self.now:
             cells, rule = self.boards[-1]
             self.boards.append((gol.step(cells, rule), rule))
-        while self.workspace.playback.progress is not None:
-            self.workspace.update(0, 1)
+        until(lambda: not self.workspace.playback.replaying, lambda: self.workspace.update(0, 1))
 
     @property
     def cells(self):
@@ -98,27 +98,27 @@ class TimeTravel(RuleBasedStateMachine):
         old = self.cells
         if old.shape != (height, width):
             left, top = 40 + old.shape[1] // 2 - width // 2, 40 + old.shape[0] // 2 - height // 2
-            self.workspace.resize(width, height)
+            self.workspace.editor.resize(width, height)
             self.edited(np.pad(old, 40)[top : top + height, left : left + width])
 
     @rule()
     def change_rule(self):
         other = "B36/S23" if self.boards[self.now][1] == "B3/S23" else "B3/S23"
-        self.workspace.change_rule(other)
+        self.workspace.editor.change_rule(other)
         self.edited(self.cells, other)
 
     @rule(how=st.sampled_from(["clear", "randomize", "randomize", "open"]))
     def restart(self, how):
         if how == "open":
-            self.workspace.open(str(DATA / "forms" / "torus_centred.rle"))
+            self.workspace.files.open(str(DATA / "forms" / "torus_centred.rle"))
         else:
-            getattr(self.workspace, how)()
+            ACTIONS[how].run(self.workspace)
         self.edited(self.workspace.board.read(), "B3/S23" if how == "open" else None, restarts=True)
 
     @precondition(lambda self: self.done)
     @rule()
     def undo(self):
-        self.workspace.undo()
+        self.workspace.editor.undo()
         self.undone.append(self.done.pop())
         self.boards, generation = self.undone[-1][0]
         self.arrive(generation)
@@ -126,7 +126,7 @@ class TimeTravel(RuleBasedStateMachine):
     @precondition(lambda self: self.undone)
     @rule()
     def redo(self):
-        self.workspace.redo()
+        self.workspace.editor.redo()
         self.done.append(self.undone.pop())
         self.boards, generation = self.done[-1][1]
         self.arrive(generation)
@@ -200,7 +200,7 @@ def test_edits_that_outgrow_the_budget_move_the_start_forward(soup_timeline):
 def test_a_refused_edit_leaves_no_trace(new_workspace):
     workspace = new_workspace()
     with pytest.raises(gol.GolError):
-        workspace.edit(edits.resize(10**6, 10**6))
+        workspace.editor.record(edits.resize(10**6, 10**6))
     assert (workspace.timeline.undoable, workspace.board.topology.width) == (None, 40)
 
 

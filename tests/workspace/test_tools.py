@@ -104,7 +104,7 @@ def test_cut_and_paste_go_through_rle(workspace):
     workspace.board.write(board(".O..O ..O.. OOO.."), 38, 5)
     select(workspace, (37, 4), (41, 9))
     do(workspace, "cut")
-    assert workspace.clipboard.get() == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+    assert workspace.clipboard.system.get() == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
     assert live(workspace.board.read()) == {(2, 5)}
     do(workspace, "paste")
     drag(workspace, (20, 20))
@@ -131,29 +131,29 @@ def test_a_selection_is_never_larger_than_the_board(workspace):
     [("", "empty"), ("dear diary", "no pattern in RLE"), ("99o!", "do not fit"), ("b!", "no live cells")],
 )
 def test_a_bad_paste_changes_nothing(workspace, text, cause):
-    workspace.clipboard.set(text)
+    workspace.clipboard.system.set(text)
     do(workspace, "paste")
-    assert workspace.message.is_error and cause in workspace.message.text
+    assert workspace.messages.current.is_error and cause in workspace.messages.current.text
     assert workspace.tools.tool is Tool.DRAW
 
 
 def test_pasting_for_another_rule_says_so(workspace):
-    workspace.clipboard.set("x = 3, y = 1, rule = B36/S23\n3o!")
+    workspace.clipboard.system.set("x = 3, y = 1, rule = B36/S23\n3o!")
     do(workspace, "paste")
-    assert workspace.tools.brush and "B36/S23" in workspace.message.text
+    assert workspace.tools.brush and "B36/S23" in workspace.messages.current.text
 
 
 def test_a_rotation_that_cannot_fit_changes_nothing(workspace):
     workspace.board.write(soup(40, 30))
     do(workspace, "select_all", "turn_left")
-    assert "do not fit" in workspace.message.text
+    assert "do not fit" in workspace.messages.current.text
     same(workspace.board.read(), soup(40, 30))
 
 
 def test_shrinking_says_what_was_lost(workspace):
     drag(workspace, (0, 15), (39, 15))
-    workspace.resize(10, 10)
-    assert "30 live cells" in workspace.message.text
+    workspace.editor.resize(10, 10)
+    assert "30 live cells" in workspace.messages.current.text
 
 
 def test_a_stroke_broken_by_undo_does_not_swallow_the_edit_before(workspace):
@@ -166,10 +166,10 @@ def test_a_stroke_broken_by_undo_does_not_swallow_the_edit_before(workspace):
 
 
 def test_a_new_run_is_not_saved_over_the_old_one_unasked(workspace, tmp_path):
-    workspace.save(tmp_path / "mine.rle")
-    assert workspace.path == tmp_path / "mine.rle"
-    workspace.open("glider")
-    assert workspace.path is None
+    workspace.files.save(tmp_path / "mine.rle")
+    assert workspace.files.path == tmp_path / "mine.rle"
+    workspace.files.open("glider")
+    assert workspace.files.path is None
 
 
 def test_a_selection_is_dragged_and_nudged_with_its_cells(new_workspace):

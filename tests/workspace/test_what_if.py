@@ -7,16 +7,15 @@ from hypothesis import strategies as st
 
 import gol_gpu as gol
 from gol_gpu.workspace.actions import ACTIONS
-from tests.support import census, live, same, soup, stamp
+from tests.support import census, live, same, settle, soup, stamp, until
 
 
 def look(workspace, key, cell):
     workspace.tools.pick(key)
     workspace.pointed = cell
     workspace.update(0, 1)
-    while workspace.restless:
-        workspace.update(0, 1)
-    assert workspace.settings.look_ahead, workspace.message
+    until(lambda: not workspace.needs_frames, lambda: workspace.update(0, 1))
+    assert workspace.settings.look_ahead, workspace.messages.current
     return workspace.look_ahead
 
 
@@ -50,7 +49,7 @@ def test_a_forecast_is_exact_and_leaves_the_board_alone(new_workspace, size, cel
 
 
 def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
-    workspace = new_workspace(2000, 2000, look_ahead=True)
+    workspace = new_workspace(1000, 1000, look_ahead=True)
     stamp(workspace, "block", 1, 1)
     stamp(workspace, "pulsar", 60, -60)
     outcomes = []
@@ -66,7 +65,7 @@ def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
                 before[species.apgcode] = before.get(species.apgcode, 0) + count
             assert {code: n for code, n in before.items() if n} == census(workspace.board)
         outcomes.append((names(outcome.made), names(outcome.destroyed)))
-        workspace.undo()
+        workspace.editor.undo()
         workspace.escape()
     assert ({"glider": 1}, {}) in outcomes and ({}, {"block": 1}) in outcomes
     assert ({"beehive": 4}, {"block": 1}) in outcomes
@@ -75,7 +74,7 @@ def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
 @pytest.fixture
 def forked(new_workspace):
     workspace = new_workspace(300, 200, density=35)
-    workspace.randomize()
+    ACTIONS["randomize"].run(workspace)
     workspace.playback.step(20)
     # An edit that lies ahead of the fork belongs to neither board.
     stamp(workspace, "pulsar", 9, 9)
@@ -93,14 +92,14 @@ def test_the_two_boards_run_and_rewind_in_step(forked):
     counts = {}
     for age in (0, 1, 90, 37, -4, 150):
         workspace.playback.go_to(10 + age)
-        workspace.update(0, 1)
+        settle(workspace)
         expected = np.zeros_like(original)
         if age >= 0:
             expected = gol.step(original, generations=age) ^ gol.step(flipped, generations=age)
             counts[10 + age] = expected.sum()
-        same(workspace.butterfly.differences.read(), expected)
-        assert workspace.butterfly.count == expected.sum()
-    assert workspace.butterfly.counts == sorted(counts.items())
+        same(workspace.editor.butterfly.differences.read(), expected)
+        assert workspace.editor.butterfly.count == expected.sum()
+    assert workspace.editor.butterfly.counts == sorted(counts.items())
 
 
 @pytest.mark.parametrize("which", [False, True])
@@ -108,9 +107,9 @@ def test_either_board_can_be_kept(forked, which):
     workspace, *boards = forked
     workspace.playback.step(40)
     with pytest.raises(gol.BoardError, match="Keep one"):
-        workspace.change_rule("HighLife")
-    workspace.keep(flipped=which)
-    assert (workspace.butterfly, workspace.board.generation) == (None, 50)
+        workspace.editor.change_rule("HighLife")
+    workspace.editor.end_butterfly(keep_flipped=which)
+    assert (workspace.editor.butterfly, workspace.board.generation) == (None, 50)
     same(workspace.board.read(), gol.step(boards[which], generations=40))
 
 
@@ -118,4 +117,4 @@ def test_either_board_can_be_kept(forked, which):
 def test_the_view_ends_with_the_flip(forked, action):
     ACTIONS[action].run(forked[0])
     forked[0].update(0, 1)
-    assert forked[0].butterfly is None
+    assert forked[0].editor.butterfly is None

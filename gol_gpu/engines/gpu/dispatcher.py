@@ -88,9 +88,8 @@ class PassDispatcher:
             self.wait()
 
     def wait(self) -> None:
-        self._gpu.ctx.finish()
         self._queued = 0
-        self._gpu.check()
+        self._gpu.wait()
 
     def release(self) -> None:
         self._list.release()

@@ -3,7 +3,6 @@
 One run of the shader over the board is a *pass*, and the generations that it advances are its *length*.
 """
 
-from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +13,7 @@ import numpy as np
 from gol_gpu.core.cells import Grid, Integers, Mask, Rect
 from gol_gpu.core.limits import check_board_size
 from gol_gpu.core.soup import EMPTY, Soup
+from gol_gpu.core.tasks import complete
 from gol_gpu.core.topology import Topology
 from gol_gpu.engines.base import Engine, Readback, Snapshot, ViewSource
 from gol_gpu.engines.gpu import autotune, cost_model
@@ -182,14 +182,14 @@ class GpuEngine(Engine):
     def occupied(self) -> list[Rect]:
         # If too many tiles have changed to count them quickly, those that have are taken to be occupied.
         if np.count_nonzero(self._changed_at > self._counted) <= 4 * self._dispatcher.tiles_a_draw:
-            deque(self.counting(), 0)
+            complete(self.counting())
         rects = squares_over(self._maybe_occupied(), _OCCUPIED_SIDE)
         return list(filter(None, map(self.topology.bounds.clipped, rects)))
 
     def changed_since(self, revision: int, side: int) -> list[Rect]:
         return squares_over(self._changed_at > revision, side)
 
-    def counting(self, fingerprint: bool = False) -> Iterator[None]:
+    def counting(self, fingerprint: bool = False) -> Generator[None, None, None]:
         revision, since = self.revision, self._hashed if fingerprint else self._counted
         if since == revision:
             return
@@ -201,12 +201,12 @@ class GpuEngine(Engine):
 
     def population(self) -> int:
         if self._population[0] != self.revision:
-            deque(self.counting(), 0)
+            complete(self.counting())
             self._population = self.revision, int(self._stats.populations.sum(dtype=np.int64))
         return self._population[1]
 
     def fingerprint(self) -> tuple[int, int]:
-        deque(self.counting(fingerprint=True), 0)
+        complete(self.counting(fingerprint=True))
         return self.population(), int(self._stats.hashes.sum())
 
     def view_source(self, gpu: Gpu) -> ViewSource:

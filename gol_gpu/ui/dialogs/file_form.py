@@ -15,14 +15,14 @@ from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import packed, px
 from gol_gpu.workspace.workspace import Workspace
 
-_MOST_LISTED = 20_000
+_MAX_LISTED = 20_000
 
 
 def _listing(folder: Path) -> list[tuple[bool, str]]:
     """Return whether each entry is a file, and its name. Folders come first."""
     found = []
     with suppress(OSError), os.scandir(folder) as entries:
-        for entry in islice(entries, _MOST_LISTED):
+        for entry in islice(entries, _MAX_LISTED):
             if not entry.name.startswith(".") and entry.name.isprintable():
                 found.append((not os.path.isdir(entry), entry.name))  # noqa: PTH112  Never raises.
     return sorted(found, key=lambda entry: (entry[0], entry[1].lower()))
@@ -32,34 +32,33 @@ class FileForm:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.folder = Path()
-        self.name = self.complaint = ""
+        self.name = ""
         """What is typed: a name within the folder, or a whole path."""
         self._entries: list[tuple[bool, str]] = []
-        self._focus = False
+        self._focus, self._shown_error = False, ""
 
     def begin(self, folder: Path, name: str = "") -> None:
         self.name, self._focus = printable(name, 4096), True
         self._enter(folder)
 
-    def complain(self, text: str) -> None:
-        self.complaint, self._focus = printable(text), True
-
     def _enter(self, folder: Path) -> None:
-        self.folder, self.complaint = Path(os.path.realpath(folder)), ""
+        self.folder, self._workspace.window.dialog_error = Path(os.path.realpath(folder)), ""
         self._entries = _listing(self.folder)
 
     def show(self, verb: str, confirm: Callable[[Path], None], height: float = 220) -> None:
         """`verb` is on the button. Any but "Open" writes, and so asks before it replaces a file."""
         workspace, writing = self._workspace, verb != "Open"
         chosen = self._browse(px(height))
-        if self._focus or imgui.is_window_appearing():
+        # After a refusal the field gets the keyboard again, so that the name can be corrected.
+        error = workspace.window.dialog_error
+        if self._focus or imgui.is_window_appearing() or error not in ("", self._shown_error):
             imgui.set_keyboard_focus_here()
-        self._focus = False
+        self._focus, self._shown_error = False, error
         imgui.set_next_item_width(-px(96))
         entered, self.name = imgui.input_text("##path", self.name, imgui.InputTextFlags_.enter_returns_true)
         # File managers put quotes around a copied path.
         path = self.folder / user_path(self.name.strip().strip("\"'"))
-        replaces = writing and path != workspace.path and os.path.isfile(path)  # noqa: PTH113  Never raises.
+        replaces = writing and path != workspace.files.path and os.path.isfile(path)  # noqa: PTH113  Never raises.
         imgui.same_line()
         clicked = button(workspace, f"{'Replace' if replaces else verb}###confirm", (px(90), 0), lit=True)
         if clicked or ((entered or chosen) and not replaces):
@@ -68,12 +67,13 @@ class FileForm:
             else:
                 try:
                     confirm(path)
-                except GolError as error:
-                    self.complain(str(error))
+                except GolError as refusal:
+                    workspace.window.show_dialog_error(refusal)
+                    self._focus = True
         if replaces:
             label("That file exists. Click Replace to write over it.", wrap=0)
-        if self.complaint:
-            label(f"{ICONS['warning']}  {self.complaint}", wrap=0)
+        if error := workspace.window.dialog_error:
+            label(f"{ICONS['warning']}  {printable(error)}", wrap=0)
 
     def _browse(self, height: float) -> bool:
         """Return whether a file was double-clicked."""

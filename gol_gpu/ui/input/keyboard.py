@@ -29,9 +29,11 @@ def _chord(spelling: str) -> tuple[bool, bool, list[imgui.Key]]:
 def handle_keys(workspace: Workspace) -> None:
     io = imgui.get_io()
     typed = [chr(code) for code in io.input_queue_characters]
-    allowed = _IN_A_DIALOG if workspace.dialog else set(ACTIONS)
-    if io.want_text_input or workspace.files.current:
-        allowed = _WHILE_TYPING | ({"escape"} if workspace.dialog else set())
+    allowed = _IN_A_DIALOG if workspace.window.dialog else set(ACTIONS)
+    if io.want_text_input or workspace.tasks.blocking:
+        allowed = _WHILE_TYPING | (
+            {"escape"} if workspace.window.dialog or workspace.tasks.blocking else set()
+        )
     for action in ACTIONS.values():
         if action.name not in allowed:
             continue

@@ -46,18 +46,18 @@ class Pointer:
         passed = _take_trail(trail, (io.mouse_pos.x, io.mouse_pos.y))
         known = imgui.is_mouse_pos_valid()
         pixel = _pixel(io.mouse_pos.x, io.mouse_pos.y) if known else self._last
-        self.over_board = known and not io.want_capture_mouse and not self._workspace.dialog
+        self.over_board = known and not io.want_capture_mouse and not self._workspace.window.dialog
 
         if self._panning_with is not None:
             self._pan(pixel, self._panning_with)
         elif self._using_tool:
             # Only a pointer that moves draws: one held still while the view zooms leaves no mark.
             if passed or pixel != self._last:
-                with self._workspace.reporting():
+                with self._workspace.messages.reporting():
                     tools.drag(*(camera.cell_at(_pixel(*at)) for at in passed), camera.cell_at(pixel))
             if not imgui.is_mouse_down(_LEFT):
                 self._using_tool = False
-                with self._workspace.reporting():
+                with self._workspace.messages.reporting():
                     tools.release()
         elif self.over_board:
             self._press(pixel)
@@ -74,7 +74,7 @@ class Pointer:
         self._travelled += glm.distance(pixel, self._last)
         is_click = self._travelled <= _CLICK_PIXELS * workspace.camera.display_scale
         if pixel != self._last:
-            (workspace.camera.pan if is_click else workspace.pan)(pixel - self._last)
+            (workspace.camera.pan if is_click else workspace.navigation.pan)(pixel - self._last)
         if not imgui.is_mouse_down(button):
             self._panning_with = None
             if is_click and self._aimed_at:
@@ -91,6 +91,6 @@ class Pointer:
                 self._aimed_at = workspace.tracker.structure_at(cell)
             else:
                 self._using_tool = True
-                with workspace.reporting():
+                with workspace.messages.reporting():
                     workspace.tools.press(cell)
             return

@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from gol_gpu.analysis.appearances import MOST_TRACKED
 from gol_gpu.analysis.species import Species
 from gol_gpu.core.cells import Cells
+from gol_gpu.core.clock import Throttle
 from gol_gpu.render.themes import LEGEND
 from gol_gpu.ui.panels.hover_card import describe, name_of
 from gol_gpu.ui.widgets.controls import (
@@ -24,7 +25,6 @@ from gol_gpu.ui.widgets.style import packed, px
 from gol_gpu.ui.widgets.thumbnails import Thumbnails
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.detection.scheduler import Census
-from gol_gpu.workspace.playback.pace import Throttle
 from gol_gpu.workspace.workspace import Workspace
 
 _SMALL_TEXT, _ROW_HEIGHT, _NUMBER_WIDTH = 13, 28, 58
@@ -55,7 +55,7 @@ class CensusPage:
         self._census: Census | None = None
         self._rows: list[tuple[Species, int, int | None]] = []
         self._gathered: tuple[object, ...] = ()
-        self._gathering = Throttle(0.05)
+        self._gathering = Throttle(0.05, workspace.clock)
         self._pointed_at = False
 
     def show(self) -> None:
@@ -73,10 +73,10 @@ class CensusPage:
             tooltip("Count only the part around the view")
         self._legend()
         self._gather()
-        if workspace.detector_failure:
-            label(workspace.detector_failure, wrap=0)
+        if workspace.detection.failure:
+            label(workspace.detection.failure, wrap=0)
             if button(workspace, "Start it again"):
-                workspace.detector_failure = None
+                workspace.detection.failure = None
         elif self._census:
             self._summary(self._census)
             self._table()
@@ -86,9 +86,9 @@ class CensusPage:
     def _gather(self) -> None:
         detection = self._workspace.detection
         wanted = detection.revision, self._whole_board, self._rarest_first
-        if wanted == self._gathered or not (self._gathering.ready or not self._workspace.restless):
+        if wanted == self._gathered or not (self._gathering.ready or not self._workspace.needs_frames):
             return
-        with self._gathering.working():
+        with self._gathering.measuring():
             self._census, self._gathered = detection.census(self._whole_board), wanted
             now = self._census.counts if self._census else Counter()
             appeared, sign = detection.appeared or Counter(), 1 if self._rarest_first else -1

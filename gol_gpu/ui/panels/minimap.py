@@ -3,16 +3,16 @@
 from imgui_bundle import imgui
 from pyglm import glm
 
+from gol_gpu.core.clock import Throttle
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.render.board import BoardRenderer, DrawOptions
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.overview import Overview
+from gol_gpu.render.renderer import BoardRenderer, DrawOptions
 from gol_gpu.ui.widgets.controls import panel, theme_of, tooltip
 from gol_gpu.ui.widgets.style import packed, px
-from gol_gpu.workspace.playback.pace import Throttle
 from gol_gpu.workspace.workspace import Workspace
 
-_SIDE, _LEAST_SIDE = 124, 16
+_SIDE, _MIN_SIDE = 124, 16
 _LARGE_BOARD = 1000
 
 
@@ -21,7 +21,7 @@ class Minimap:
         self._workspace, self._gpu = workspace, gpu
         self._renderer, self._target = BoardRenderer(gpu, overview), Target(gpu, (1, 1))
         self._drawn: tuple[object, ...] = ()
-        self._redrawing = Throttle(0.04)
+        self._redrawing = Throttle(0.04, workspace.clock)
 
     def show(self, left: float, bottom: float) -> float:
         """Return how far to the right the minimap reaches, or 0 if there is none."""
@@ -30,8 +30,8 @@ class Minimap:
         seen = glm.dvec2(camera.free_area.width, camera.free_area.height) / camera.scale
         if not workspace.settings.minimap or max(board) < _LARGE_BOARD or min(seen / board) > 0.75:
             return 0
-        width, height = (max(px(_LEAST_SIDE), round(px(_SIDE) * side / max(board))) for side in board)
-        # Pixels a cell, and where the board starts in a picture that is wider than a very thin board.
+        width, height = (max(px(_MIN_SIDE), round(px(_SIDE) * side / max(board))) for side in board)
+        # The picture of a very thin board is wider than the board, which is then centred in it.
         scale = px(_SIDE) / max(board)
         with panel("minimap", (left, bottom), (0, 1), padding=(6, 6)):
             corner = imgui.get_cursor_screen_pos()
@@ -40,8 +40,7 @@ class Minimap:
             imgui.invisible_button("minimap", (width, height))
             if imgui.is_item_active():
                 mouse = imgui.get_io().mouse_pos
-                workspace.tracker.stop_following()
-                camera.look_at((glm.dvec2(mouse.x, mouse.y) - origin) / scale)
+                workspace.navigation.look_at((glm.dvec2(mouse.x, mouse.y) - origin) / scale)
             else:
                 tooltip("Click or drag to move the view", "M hides")
             canvas = imgui.get_window_draw_list()
@@ -67,13 +66,14 @@ class Minimap:
             self._target.release()
             self._target = Target(self._gpu, size)
         wanted = engine.revision, self._renderer.overview.revision, theme_of(workspace), size
-        if wanted != self._drawn and (resized or self._redrawing.ready or not workspace.restless):
-            engine.wait()  # The throttle is to measure this picture alone.
-            with self._redrawing.working():
+        if wanted != self._drawn and (resized or self._redrawing.ready or not workspace.needs_frames):
+            # Earlier work is finished first, so that the throttle measures this picture alone.
+            self._gpu.wait()
+            with self._redrawing.measuring():
                 camera = Camera(engine.topology, size)
                 camera.frame(camera.topology.bounds)
-                look = DrawOptions(theme_of(workspace), echo=0.0, seam=0.0)
+                look = DrawOptions(theme_of(workspace), copies=0.0, seam=0.0)
                 self._renderer.draw(self._target.framebuffer, engine, camera, look, may_lag=True)
-                engine.wait()
+                self._gpu.wait()
             self._drawn = wanted
         return imgui.ImTextureRef(self._target.texture.glo)

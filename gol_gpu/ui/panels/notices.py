@@ -1,8 +1,8 @@
-"""The one line above the bottom bar: a replay's progress, a message, an offer or a hint."""
+"""The one line above the bottom bar: a task's progress, a message, an offer or a hint."""
 
 from imgui_bundle import imgui
 
-from gol_gpu.ui.widgets.controls import action_button, button, label, panel, printable, theme_of
+from gol_gpu.ui.widgets.controls import action_button, button, label, panel, printable, progress_bar, theme_of
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import px, rgba
 from gol_gpu.workspace.workspace import Workspace
@@ -11,16 +11,14 @@ _HINT = "Click to draw  ·  Scroll to zoom  ·  Right-drag to move  ·  H for ke
 
 
 def show_notice(workspace: Workspace, middle: float, bottom: float, room: float) -> None:
-    playback, message, at = workspace.playback, workspace.message, (middle, bottom)
-    if playback.progress is not None:
+    task, message, at = workspace.tasks.foreground, workspace.messages.current, (middle, bottom)
+    # A dialog shows the progress of its own task.
+    if task and task.progress and not workspace.window.dialog:
         with panel("progress", at, (0.5, 1), padding=(14, 8)):
             imgui.align_text_to_frame_padding()
-            label(f"Going to generation {playback.goal:,}")
+            label(printable(task.progress.text))
             imgui.same_line(0, px(12))
-            imgui.progress_bar(playback.progress, (px(160), 0), "")
-            imgui.same_line(0, px(12))
-            if button(workspace, "Cancel"):
-                playback.cancel()
+            progress_bar(workspace, task, px(160))
     elif message:
         with panel("message", at, (0.5, 1), padding=(14, 10), flags=imgui.WindowFlags_.no_inputs):
             if message.is_error:
@@ -34,7 +32,7 @@ def show_notice(workspace: Workspace, middle: float, bottom: float, room: float)
             imgui.same_line(0, px(12))
             action_button(workspace, "resume", "Resume", lit=True)
             imgui.same_line()
-            workspace.offers_resume &= not button(workspace, "Not now")
+            workspace.files.resume_declined = button(workspace, "Not now")
     elif not workspace.settings.hint_seen:
         with panel("hint", at, (0.5, 1), padding=(14, 6)):
             imgui.align_text_to_frame_padding()

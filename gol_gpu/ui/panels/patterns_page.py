@@ -58,8 +58,8 @@ class PatternsPage:
         brush = workspace.tools.brush
         lit = brush is not None and brush.key == entry.key
         if button(workspace, f"###{entry.key}", (width, px(_TILE_HEIGHT)), lit):
-            with workspace.reporting():
-                workspace.pick(entry.key)
+            with workspace.messages.reporting():
+                workspace.tools.pick(entry.key)
         if not imgui.is_item_visible():
             return
         corner = imgui.get_item_rect_min()

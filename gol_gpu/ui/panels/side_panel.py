@@ -95,8 +95,8 @@ class SidePanel:
             tooltip(f"The {name}, in cells")
             imgui.same_line()
         if button(workspace, "Resize", (apply_width, 0)) or entered or preset:
-            with workspace.reporting():
-                workspace.resize(*([_SIDES[preset]] * 2 if preset else map(whole_number, self._size)))
+            with workspace.messages.reporting():
+                workspace.editor.resize(*([_SIDES[preset]] * 2 if preset else map(whole_number, self._size)))
 
         heading("Rule")
         chosen = next((name for name, rule in NAMED_RULES.items() if rule == str(board.rule)), None)
@@ -107,8 +107,8 @@ class SidePanel:
         tooltip("The rule", detail="After B, the numbers of neighbours for a birth; after S, for survival.")
         imgui.same_line()
         if button(workspace, "Apply", (apply_width, 0)) or entered or preset:
-            with workspace.reporting():
-                workspace.change_rule(preset or self._rule)
+            with workspace.messages.reporting():
+                workspace.editor.change_rule(preset or self._rule)
 
         heading("File")
         _button_row(workspace, open="Open", save="Save", paste="Paste")
@@ -135,7 +135,7 @@ class SidePanel:
         self._limit = imgui.input_text("##limit", self._limit, _SELECT_ALL)[1]
         # Taken only when complete, or typing 5000 would pause a run at 5.
         if imgui.is_item_deactivated_after_edit():
-            with workspace.reporting():
+            with workspace.messages.reporting():
                 settings.limit = min(whole_number(self._limit), MAX_LIMIT)
             self._limit = f"{settings.limit:,}"
         settings.pause_on_repeat = imgui.checkbox("When the board dies or repeats", settings.pause_on_repeat)[

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
+from gol_gpu.core.clock import Throttle
 from gol_gpu.ui.widgets.controls import (
     MARGIN,
     key_names,
@@ -19,7 +20,6 @@ from gol_gpu.ui.widgets.controls import (
 from gol_gpu.ui.widgets.graph import LEAST_SPAN, curve_of, show_graph
 from gol_gpu.ui.widgets.style import FONT_SIZE, packed, px
 from gol_gpu.workspace.actions import ACTIONS
-from gol_gpu.workspace.playback.pace import Throttle
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.workspace import Workspace
 
@@ -51,9 +51,11 @@ def _counters(workspace: Workspace) -> None:
         )
     _counter("Generation", short_number(generation), f"Generation {generation:,}")
     imgui.same_line(0, 0)
-    exact = f"{playback.population:,} live cells at generation {playback.population_generation:,}"
+    exact = f"{workspace.population.count:,} live cells at generation {workspace.population.generation:,}"
     _counter(
-        "Last count" if playback.population_is_old else "Population", short_number(playback.population), exact
+        "Last count" if workspace.population.is_old else "Population",
+        short_number(workspace.population.count),
+        exact,
     )
     imgui.same_line(0, 0)
     _counter("Speed", speed, "Generations a second achieved")
@@ -76,13 +78,13 @@ class TimeBar:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._curve = np.zeros((2, 0))
-        self._gathering = Throttle(0.05)
+        self._gathering = Throttle(0.05, workspace.clock)
         self._scrubbed: int | None = None
 
     def show(self) -> None:
         workspace, screen = self._workspace, imgui.get_io().display_size
         at = px(MARGIN), screen.y - px(MARGIN)
-        if not workspace.panels_shown:
+        if not workspace.window.panels_shown:
             with panel("counters", at, (0, 1), padding=(16, 10)):
                 _counters(workspace)
             return
@@ -98,8 +100,8 @@ class TimeBar:
 
     def _graph(self) -> None:
         workspace, timeline, theme = self._workspace, self._workspace.timeline, theme_of(self._workspace)
-        if self._gathering.ready or not workspace.restless:
-            with self._gathering.working():
+        if self._gathering.ready or not workspace.needs_frames:
+            with self._gathering.measuring():
                 self._curve = curve_of(timeline.populations(), timeline.start)
         span = max(timeline.end - timeline.start, LEAST_SPAN)
         corner, size = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()

@@ -65,7 +65,7 @@ def show_tool_options(workspace: Workspace, middle: float) -> None:
         groups = ("cut", "copy", "paste", "delete", "fill"), _TURNS, ("select_all", "escape")
     elif followed := workspace.tracker.followed:
         caption, groups = f"Following: {name_of(followed.orbits[followed.orbit[0]].species)}", (("escape",),)
-    elif tools.tool is Tool.BUTTERFLY and not workspace.butterfly:
+    elif tools.tool is Tool.BUTTERFLY and not workspace.editor.butterfly:
         caption, groups = "Click a cell to flip it in a fork of the board", (("escape",),)
     elif tools.tool is Tool.SELECT:
         caption, groups = "Drag to select", (("select_all", "paste"),)

@@ -20,11 +20,11 @@ _MOST_NAMED = 5
 
 def show_what_if(workspace: Workspace, right: float, bottom: float) -> float:
     """Return how far to the left the card reaches, or `right` if there is none."""
-    if not workspace.butterfly and not (workspace.settings.look_ahead and workspace.tools.brush):
+    if not workspace.editor.butterfly and not (workspace.settings.look_ahead and workspace.tools.brush):
         return right
     with panel("what if", (right, bottom), (1, 1)):
-        if workspace.butterfly:
-            _butterfly(workspace, workspace.butterfly)
+        if workspace.editor.butterfly:
+            _butterfly(workspace, workspace.editor.butterfly)
         else:
             _look_ahead(workspace)
     return right - px(_WIDTH + 24)
@@ -42,7 +42,7 @@ def _butterfly(workspace: Workspace, butterfly: Butterfly) -> None:
     tooltip("Go on with the board in which the cell was not flipped", "Esc")
     imgui.same_line()
     if button(workspace, "Keep flipped", half) or original:
-        workspace.keep(flipped=not original)
+        workspace.editor.end_butterfly(keep_flipped=not original)
 
 
 def _names(caption: str, counts: Counter[Species], colour: imgui.ImVec4) -> None:

@@ -5,10 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 
 from gol_gpu.core.errors import BoardError, quoted
+from gol_gpu.core.tasks import Progress, Task
 from gol_gpu.render.themes import THEMES, Theme
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import FONT_SIZE, bold, mixed, px, rgba
@@ -146,6 +148,17 @@ def slider(name: str, value: float, least: float, most: float, shown: str, width
     canvas.add_rect_filled(low, high, imgui.get_color_u32(imgui.Col_.check_mark, 0.35), px(6))
     canvas.pop_clip_rect()
     return moved if changed else None
+
+
+def progress_bar(workspace: Workspace, task: Task[Any], width: float) -> None:
+    """A bar for how far a task has come, and the button that cancels it."""
+    _, done, total = task.progress or Progress("")
+    # A negative fraction makes a bar that runs without saying how far.
+    imgui.progress_bar(done / total if total else -imgui.get_time(), (width, 0), "")
+    imgui.same_line()
+    if button(workspace, "Cancel", (px(90), 0)):
+        with workspace.messages.reporting():
+            task.cancel()
 
 
 def column_width(columns: int) -> float:

@@ -20,6 +20,8 @@ from gol_gpu.render.camera import Camera
 from gol_gpu.workspace.detection.client import DetectorClient
 from gol_gpu.workspace.environment import Environment
 from gol_gpu.workspace.history.timeline import Segment, Timeline
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.settings import Settings
 
 SMALL_BOARD = 640 * 640
 # One survey may spend this long on unknown shapes, and some more for each cell.
@@ -43,12 +45,22 @@ class Census:
 
 
 class DetectionScheduler:
-    def __init__(self, timeline: Timeline, camera: Camera, environment: Environment) -> None:
+    def __init__(
+        self,
+        timeline: Timeline,
+        camera: Camera,
+        settings: Settings,
+        messages: Messages,
+        environment: Environment,
+    ) -> None:
+        self._settings, self._messages = settings, messages
         self._timeline, self._board, self._camera = timeline, timeline.board, camera
         start, clock = environment.start_worker, environment.clock
         self._view_client = DetectorClient(timeline, partial(start, Priority.IDLE_ONCE_STARTED), clock)
         self._census_client = DetectorClient(timeline, lambda: start(self._census_priority()), clock)
         self._clients = self._view_client, self._census_client
+        self.failure: str | None = None
+        """Why the detector has stopped. It starts again when this is cleared."""
         self.generations_surveyed = 0
         self.revision = 0
         """It changes whenever something new is known."""
@@ -85,6 +97,11 @@ class DetectionScheduler:
         """What is known of the part in view."""
         stamps = [survey for segment, survey in self._stamps if self._timeline.has_passed(segment)]
         return [self._view.survey, *stamps] if self._view else stamps
+
+    @property
+    def coloured(self) -> list[Survey]:
+        """The structures to draw in their colours."""
+        return self.surveys if self._settings.detect and self._settings.colours else []
 
     @property
     def samples(self) -> list[Survey]:
@@ -133,6 +150,16 @@ class DetectionScheduler:
 
     def update(self, at_rest: bool) -> None:
         """Take the workers' reports, and give them new work."""
+        if not self._settings.detect or self.failure:
+            return self.stop()
+        try:
+            self._exchange(at_rest)
+        except Exception as error:  # Whatever went wrong here, the board itself is sound.
+            self.failure = f"The detector has stopped ({type(error).__name__}: {error})."
+            self._messages.show_error(f"{self.failure} The Census page can start it again.")
+            self.stop()
+
+    def _exchange(self, at_rest: bool) -> None:
         subject = self._timeline.root, self._board.topology, self._board.rule, self.is_small
         if self._subject != subject:
             if self._subject[-1:] != subject[-1:]:

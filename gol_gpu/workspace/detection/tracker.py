@@ -9,6 +9,7 @@ from gol_gpu.board import Board
 from gol_gpu.core.cells import Rect
 from gol_gpu.render.camera import Camera
 from gol_gpu.workspace.detection.scheduler import DetectionScheduler
+from gol_gpu.workspace.messages import Messages
 
 # A spaceship goes unnamed while it passes close to something. After this many generations it is lost.
 _LOST_AFTER = 24
@@ -20,7 +21,10 @@ _REACH_PIXELS = 5
 class ObjectTracker:
     """A single structure is handed about as a survey that holds only that one."""
 
-    def __init__(self, board: Board, camera: Camera, detection: DetectionScheduler) -> None:
+    def __init__(
+        self, board: Board, camera: Camera, detection: DetectionScheduler, messages: Messages
+    ) -> None:
+        self._messages = messages
         self._board, self._camera, self._lookout = board, camera, detection
         self.followed: Survey | None = None
         self._place = glm.dvec2()
@@ -58,17 +62,16 @@ class ObjectTracker:
             camera.fit(Rect(0, 0, width, height).grown(_ROOM_AROUND))
             self._go_to(structure)
 
-    def update(self) -> bool:
-        """Keep the camera on the spaceship. Return whether it has just been lost."""
+    def update(self) -> None:
+        """Keep the camera on the spaceship."""
         if self.followed and self._checked != self._lookout.revision:
             self._checked = self._lookout.revision
             self.followed = self._found_again(self.followed)
             if not self.followed:
-                return True
+                self._messages.show("The spaceship is gone.")
         if self.followed:
             before, self._place = self._place, self._middle_of(self.followed)
             self._camera.carry(self._place - before)
-        return False
 
     def _middle_of(self, structure: Survey) -> glm.dvec2:
         return glm.dvec2(*structure.middles_at(self._board.generation)[0])

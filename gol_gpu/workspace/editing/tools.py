@@ -12,17 +12,16 @@ import numpy as np
 
 from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect, pieces_of_grid
-from gol_gpu.core.errors import BoardError, PatternError
+from gol_gpu.core.errors import PatternError
 from gol_gpu.core.soup import Soup, fresh_seed
-from gol_gpu.formats import library, rle
+from gol_gpu.formats import library
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.history import edits
+from gol_gpu.workspace.messages import Messages
 
 Cell = tuple[int, int]
 
-# This many cells make about 10 MB of RLE, which clipboards still take.
-MAX_COPIED_CELLS = 5_000_000
 _MAX_DRAGGED_CELLS = 4096**2
 
 
@@ -64,9 +63,11 @@ class Tools:
         record: Callable[[edits.Edit, edits.Edit | None], None],
         stamped: Callable[[Cells, int, int], None],
         fork: Callable[[Cell], None],
+        messages: Messages,
     ) -> None:
         """`record` makes an edit, `stamped` hears of each stamp, and `fork` begins the butterfly view."""
         self._board, self._record, self._stamped, self._fork = board, record, stamped, fork
+        self._messages = messages
         self.dragged: tuple[Cells, int, int] | None = None
         """While the selection is dragged, these are its cells and how far they have moved in x and y."""
         self.tool = Tool.DRAW
@@ -172,6 +173,10 @@ class Tools:
         cells = self._board.cells_within(rect)
         return cells, cells
 
+    def deselect(self) -> None:
+        self.cancel()
+        self.selection = None
+
     def select_all(self) -> None:
         self.choose(Tool.SELECT)
         self.selection = self._board.topology.bounds
@@ -205,17 +210,6 @@ class Tools:
         if self.selection:
             self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), None)
 
-    def selection_as_rle(self) -> str:
-        cells = self._board.cells_within(self.selection) if self.selection else Cells()
-        if not cells.population:
-            raise BoardError("the selection has no live cells")
-        if cells.population > MAX_COPIED_CELLS:
-            raise BoardError(
-                f"the selection has {cells.population:,} live cells and the clipboard's limit is "
-                f"{MAX_COPIED_CELLS:,}; select less, or save the board"
-            )
-        return b"".join(rle.write(Pattern(cells, rule=self._board.rule))).decode()
-
     def _draw_through(self, path: list[Cell]) -> None:
         lines = [np.linspace(a, b, max(abs(b[0] - a[0]), abs(b[1] - a[1])) + 1) for a, b in pairwise(path)]
         points = np.rint(np.concatenate(lines)).astype(np.int64)
@@ -229,6 +223,10 @@ class Tools:
         self._check_fits(brush.cells.width, brush.cells.height)
         self._brush = brush
         self.choose(Tool.STAMP)
+        if brush.rule != self._board.rule:
+            self._messages.show(
+                f"This pattern is meant for {brush.rule}, and the board runs {self._board.rule}."
+            )
 
     def _check_fits(self, width: int, height: int) -> None:
         self._board.check_fits(width, height, advice="; make the board larger first")

@@ -1,9 +1,9 @@
 """Keeping the window's board on the disk unasked. Each launch, and each edited run, has its own file."""
 
+import math
 import secrets
 import time
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -11,17 +11,18 @@ from pathlib import Path
 import platformdirs
 
 from gol_gpu.core.errors import PatternError
-from gol_gpu.core.slices import awaiting, run_until
+from gol_gpu.core.tasks import STEP_SECONDS, BoardUse, Scheduler, Steps, Task, complete, is_running
 from gol_gpu.formats import saving
 from gol_gpu.pattern import Pattern
 from gol_gpu.workspace.history.timeline import Timeline
 
 _KEPT_FILES, _KEPT_BYTES = 10, 1 << 30
-# A save is due this long after an edit, and not before this many times what the last one took.
-_DELAY_SECONDS, _THRIFT = 5.0, 20
-_SLICE_SECONDS = 0.004
+# A save is due this long after an edit, but no sooner than this many times what the last one took.
+_DELAY_SECONDS, _DELAY_FACTOR = 5.0, 20
+# Of a board with more cells, a second copy in memory is worse than waiting for the first to be written.
+_HUGE_CELLS = 1 << 28
 # RLE takes up to this many bytes for a live cell of a sparse board, and is slow for many.
-_RLE_BYTES_A_CELL, _RLE_MOST_CELLS = 8, 4_000_000
+_RLE_BYTES_A_CELL, _RLE_MAX_CELLS = 8, 4_000_000
 
 
 def autosave_folder() -> Path:
@@ -49,88 +50,96 @@ def _new_stem() -> str:
 
 
 class Autosave:
-    def __init__(self, timeline: Timeline, folder: Path) -> None:
-        self._timeline, self.folder = timeline, folder
+    """A task reads the board between frames, and one thread writes the files in order."""
+
+    def __init__(self, timeline: Timeline, tasks: Scheduler, folder: Path) -> None:
+        self._timeline, self._board, self._tasks, self.folder = timeline, timeline.board, tasks, folder
         self.earlier = next(iter(autosaves(folder)), None)
         """The board that the last launch left."""
         self.edited = False
         self._stem = _new_stem()
-        self._saved_edits, self._saved_revision = self._edits, -1
-        self._delay, self._waited, self._began = _DELAY_SECONDS, 0.0, 0.0
-        self._reading: Iterator[None] | None = None
-        self._writing: Future[None] | None = None
+        # These say which last edit and which revision of the board the newest file holds.
+        self._saved_edit: object = timeline.undoable
+        self._saved_revision = -1
+        self._delay, self._waited, self._began_at, self._began_revision = _DELAY_SECONDS, 0.0, 0.0, -1
+        self._reading: Task[None] | None = None
+        self._writes: deque[Future[None]] = deque()
         self._thread = ThreadPoolExecutor(1)
 
     @property
-    def _edits(self) -> object:
-        return self._timeline.undoable
+    def busy(self) -> bool:
+        return is_running(self._reading) or bool(self._writes)
 
     @property
-    def holds_the_board(self) -> bool:
-        """Whether a large board is being read over several frames, and should not move on meanwhile."""
-        return self._reading is not None
+    def _is_saved(self) -> bool:
+        return self._saved_edit is self._timeline.undoable and self._saved_revision == self._board.revision
 
     def update(self, seconds: float) -> None:
-        """Let `seconds` pass, and work for a small part of a frame. A failed save is tried again later."""
-        if self._writing and self._writing.done():
-            self._delay = max(_DELAY_SECONDS, _THRIFT * (time.perf_counter() - self._began))
+        """Let `seconds` pass, and begin a save if one is due. One that fails is tried again later."""
+        while self._writes and self._writes[0].done():
+            self._delay = max(_DELAY_SECONDS, _DELAY_FACTOR * (self._tasks.clock() - self._began_at))
             self._collect()
-        if self._edits is not self._saved_edits:
+        if self._reading and self._board.revision != self._began_revision:
+            # Starting again at once would keep the board from playing for as long as someone draws.
+            self._reading.cancel()
+        if self._timeline.undoable is not self._saved_edit:
             self.edited, self._waited = True, self._waited + seconds
-            if self._waited >= self._delay and not (self._reading or self._writing):
-                self._reading = self._read()
-        if self._reading and run_until(self._reading, time.perf_counter() + _SLICE_SECONDS):
-            self._reading = None
+            if self._waited >= self._delay and not self.busy:
+                self._reading = Task(self._saving(), BoardUse.HOLDS, slice_seconds=STEP_SECONDS)
+                self._tasks.start(self._reading, 0)
 
-    def give_way(self) -> Iterator[None]:
-        """Yield until no copy of the board is held. Until the next `update`, none is made."""
-        self._reading = None
-        if self._writing:
-            yield from awaiting(self._writing)
+    def giving_way(self, always: bool = False) -> Steps[None]:
+        """Stop reading. On a huge board, or `always`, also wait until every copy has been written."""
+        if self._reading:
+            self._reading.cancel()
+        if always or math.prod(self._board.topology.size) > _HUGE_CELLS:
+            yield from list(self._writes)
 
-    def finish(self, even_if_unedited: bool) -> None:
-        """Save the board as it is now, and wait for that."""
-        with suppress(PatternError):
-            self._collect()
-        wanted = self.edited or self._edits is not self._saved_edits or even_if_unedited
-        if wanted and (self._edits, self._timeline.board.revision) != (
-            self._saved_edits,
-            self._saved_revision,
-        ):
-            deque(self._read(), 0)
-            self._collect()
-
-    def set_aside(self) -> None:
-        """Before a run is replaced: if it was edited, give it its file for good, and go on with another."""
+    def setting_aside(self) -> Steps[None]:
+        """Before an edited run is replaced, read it for a file of its own, which is written later."""
         if self._timeline.edits_in_run > 1:
-            self._reading = None
-            self.finish(True)
+            yield from self.giving_way()
+            # A write that is still going on may fail, and after this there is no other chance.
+            if self._writes or not self._is_saved:
+                yield from self._saving()
             self._stem = _new_stem()
 
+    def finish(self, even_if_unedited: bool) -> None:
+        """Save the board as it is now, and wait for that and for every earlier write."""
+        failure = None
+        while self._writes:
+            try:
+                self._collect()
+            except PatternError as error:
+                failure = error
+        edited = self.edited or self._timeline.undoable is not self._saved_edit
+        if (edited or even_if_unedited) and not self._is_saved:
+            complete(self._saving())
+            self._collect()
+        if failure:
+            raise failure
+
     def _collect(self) -> None:
-        writing, self._writing = self._writing, None
-        if writing and (error := writing.exception()):
-            self._saved_edits, self._delay = object(), max(self._delay, 12 * _DELAY_SECONDS)
+        """Wait for the oldest write, and raise if it has failed."""
+        if error := self._writes.popleft().exception():
+            self._saved_edit, self._delay = object(), max(self._delay, 12 * _DELAY_SECONDS)
             raise PatternError(f"The board could not be autosaved: {error}")
 
-    def _read(self) -> Iterator[None]:
-        """Read the board a part at a time and hand it to the writing thread, unless it changes meanwhile."""
-        board, self._waited, self._began = self._timeline.board, 0.0, time.perf_counter()
-        edits, revision = self._edits, board.revision
-        make = yield from board.reading_pattern()
-        if board.revision == revision:
-            self._saved_edits, self._saved_revision = edits, revision
-            self._writing = self._thread.submit(lambda: self._write(make()))
+    def _saving(self) -> Steps[None]:
+        self._waited, self._began_at, self._began_revision = 0.0, self._tasks.clock(), self._board.revision
+        make, stem = (yield from self._board.reading_pattern()), self._stem
+        self._saved_edit, self._saved_revision = self._timeline.undoable, self._board.revision
+        self._writes.append(self._thread.submit(lambda: self._write(make(), stem)))
 
-    def _write(self, pattern: Pattern) -> None:
+    def _write(self, pattern: Pattern, stem: str) -> None:
         width, height = pattern.torus or (0, 0)
-        sparse = pattern.population <= min(_RLE_MOST_CELLS, width * height // 8 // _RLE_BYTES_A_CELL)
-        path = self.folder / f"{self._stem}{'.rle' if sparse else '.pbm'}"
+        sparse = pattern.population <= min(_RLE_MAX_CELLS, width * height // 8 // _RLE_BYTES_A_CELL)
+        path = self.folder / f"{stem}{'.rle' if sparse else '.pbm'}"
         saving.make_folder(self.folder)
         saving.save(pattern, path)
         older, total = [each for each in autosaves(self.folder) if each != path], 0
         for age, each in enumerate(older, 1):
             with suppress(OSError):
                 total += each.stat().st_size
-                if each.stem == self._stem or (age > 1 and (age >= _KEPT_FILES or total > _KEPT_BYTES)):
+                if each.stem == stem or (age > 1 and (age >= _KEPT_FILES or total > _KEPT_BYTES)):
                     each.unlink()

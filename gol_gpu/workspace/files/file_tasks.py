@@ -1,111 +1,90 @@
-"""Opening and saving files over many frames, so that a huge one does not hold up the window."""
+"""Opening and saving files as tasks, so that a huge one does not hold up the window."""
 
-import math
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from itertools import chain
+from contextlib import suppress
 from pathlib import Path
-from threading import Event
-from typing import TypeVar
 
 from gol_gpu.board import Board
-from gol_gpu.core.errors import BoardError, GolError, PatternError
-from gol_gpu.core.slices import awaiting, run_until
+from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Scheduler, Steps, Task, in_background
 from gol_gpu.formats import saving
 from gol_gpu.formats.reading import load
-from gol_gpu.pattern import Pattern
+from gol_gpu.workspace.editing.editor import Editor
 from gol_gpu.workspace.files.autosave import Autosave
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.navigation import Navigation
+from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.window_state import Dialog, WindowState
 
 UNSEEN_SECONDS = 0.5
-"""An errand may hold up the frame this long, so that a short one shows no progress."""
-
-T = TypeVar("T")
-
-
-@dataclass
-class Errand:
-    label: str
-    is_save: bool
-    steps: Iterator[None]
-    """Each is short. The board must not change between them."""
-    cancelled: Event
+"""A file may hold up the frame this long, so that a short one shows no progress."""
 
 
 class FileTasks:
-    """Runs one errand at a time, and calls `when_over` unless it fails."""
+    def __init__(
+        self,
+        board: Board,
+        editor: Editor,
+        autosave: Autosave,
+        navigation: Navigation,
+        window: WindowState,
+        tasks: Scheduler,
+        messages: Messages,
+    ) -> None:
+        self._board, self._editor, self._autosave, self._navigation = board, editor, autosave, navigation
+        self._window, self._tasks, self._messages = window, tasks, messages
+        self._paths: dict[int, Path | None] = {}
+        self.resume_declined = False
 
-    def __init__(self, autosave: Autosave, when_over: Callable[[], None]) -> None:
-        self._autosave, self._when_over = autosave, when_over
-        self.current: Errand | None = None
-        """Its dialog stays up meanwhile, and keeps all input from the board."""
-        self.failure = ""
-        """For that dialog to show."""
+    @property
+    def path(self) -> Path | None:
+        """Where the board was last saved. It is forgotten when the board is replaced."""
+        return self._paths.get(self._editor.restarts)
 
-    def begin(self, errand: Errand) -> None:
-        if self.current:
-            raise BoardError(f"{self.current.label} is not done yet. Wait, or press Esc.")
-        # Each of the two may hold a copy of a huge board.
-        self.current = replace(errand, steps=chain(self._autosave.give_way(), errand.steps))
-        self._run(UNSEEN_SECONDS)
+    @path.setter
+    def path(self, path: Path | None) -> None:
+        self._paths = {self._editor.restarts: path}
 
-    def update(self, budget: float) -> None:
+    def open(self, source: str, message: str = "") -> None:
+        """Open a file, a library name or an apgcode. Then show `message`, filled with the generation."""
+        self._start(self._opening(source, message), f"Opening {Path(source).name}", Dialog.OPEN)
+
+    def resume(self) -> None:
+        if earlier := self._autosave.earlier:
+            self.open(str(earlier), "Resumed your last board, at generation {:,}.")
+
+    def save(self, path: Path) -> None:
+        saving.check_writable(path, saving.PATTERN_ENDINGS)
+        self._start(self._saving(path), f"Saving {path.name}", Dialog.SAVE)
+
+    def _start(self, steps: Steps[None], text: str, dialog: Dialog) -> None:
+        task = Task(steps, BoardUse.HOLDS, Progress(text), on_error=self._window.show_dialog_error)
+        task.finishes_on_quit = dialog is Dialog.SAVE
+        self._tasks.start(task, UNSEEN_SECONDS)
+        if not task.done:
+            # The dialog shows the progress, and later a refusal if there is one.
+            self._editor.tools.cancel()
+            self._window.show_dialog(dialog)
+
+    def _opening(self, source: str, message: str) -> Steps[None]:
+        with suppress(Cancelled):
+            yield from self._autosave.giving_way()
+            pattern = yield from in_background(lambda: load(source))
+            yield from self._editor.restarting("opening of a file", Start.of(pattern), pause=True)
+            self._navigation.fit_live_cells()
+            name = pattern.name or Path(source).name
+            self._messages.show(message.format(self._board.generation) or f"Opened {name}")
+        self._close_dialog()
+
+    def _saving(self, path: Path) -> Steps[None]:
         try:
-            self._run(budget)
-        except GolError as error:
-            self.failure = str(error)
+            yield from self._autosave.giving_way(always=True)
+            make = yield from self._board.reading_pattern()
+            yield from in_background(lambda: saving.save(make(), path), wait_if_cancelled=True)
+        except Cancelled:
+            return self._window.show_dialog_error(f"Cancelled: nothing was saved to {path.name}.")
+        self.path = path
+        self._messages.show(f"Saved generation {self._board.generation:,} to {path}")
+        self._close_dialog()
 
-    def end(self) -> None:
-        """Before quitting: see a save through, and give up an opening."""
-        if self.current and not self.current.is_save:
-            self.current.cancelled.set()
-        self._run(math.inf)
-
-    def _run(self, seconds: float) -> None:
-        # Taken out while it is worked on, so that a failure ends it.
-        errand, self.current = self.current, None
-        if errand and run_until(errand.steps, time.perf_counter() + seconds):
-            self._when_over()
-        else:
-            self.current = errand
-
-
-def _in_background(work: Callable[[], T]) -> Future[T]:
-    thread = ThreadPoolExecutor(1)
-    future = thread.submit(work)
-    thread.shutdown(wait=False)
-    return future
-
-
-def opening(source: str, then: Callable[[Pattern], None]) -> Errand:
-    cancelled = Event()
-
-    def steps() -> Iterator[None]:
-        loading = _in_background(lambda: load(source))
-        for _ in awaiting(loading):
-            if cancelled.is_set():
-                break
-            yield
-        if not cancelled.is_set():
-            then(loading.result())
-
-    return Errand(f"Opening {Path(source).name}", False, steps(), cancelled)
-
-
-def storing(board: Board, path: Path, then: Callable[[], None]) -> Errand:
-    saving.check_writable(path, saving.PATTERN_ENDINGS)
-    cancelled = Event()
-
-    def check() -> None:
-        if cancelled.is_set():
-            raise PatternError(f"Cancelled: nothing was saved to {path.name}.")
-
-    def steps() -> Iterator[None]:
-        make = yield from board.reading_pattern()
-        writing = _in_background(lambda: saving.save(make(), path, check))
-        yield from awaiting(writing)
-        writing.result()
-        then()
-
-    return Errand(f"Saving {path.name}", True, steps(), cancelled)
+    def _close_dialog(self) -> None:
+        if self._window.dialog in (Dialog.OPEN, Dialog.SAVE):
+            self._window.show_dialog(None)

@@ -10,10 +10,12 @@ Edits can be applied again, so any board can be had by replay alone. Keyframes o
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Generator
 from dataclasses import dataclass, field
 
 from gol_gpu.board import Board, Keyframe
 from gol_gpu.core.clock import NO_DEADLINE, Clock, Deadline
+from gol_gpu.core.tasks import STEP_SECONDS
 from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.history.edits import Edit
 
@@ -186,6 +188,11 @@ class Timeline:
             self.segment.end = max(self.segment.end, self.board.generation)
             self._seconds_to_replay += self._clock() - started
             late = deadline.passed
+
+    def seeking(self, goal: int) -> Generator[None, None, None]:
+        """Do the same in short steps."""
+        while not self.seek(goal, Deadline(STEP_SECONDS, self._clock)):
+            yield
 
     def _exit_from(self, segment: Segment, goal: int, last: int) -> int:
         """Return the generation at which the way to the goal leaves a segment, or -1 if it avoids it."""

@@ -1,85 +1,68 @@
-"""Moving through time: playing, stepping, rewinding, undoing."""
+"""Moving through time: playing, stepping, rewinding, undoing.
 
-import math
-import time
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+Going to a generation is a *replay*. It is a task, and shows its progress if it takes long.
+"""
 
-from gol_gpu.core.clock import REAL_TIME, Deadline
-from gol_gpu.core.slices import run_until
-from gol_gpu.workspace.history.timeline import Timeline
-from gol_gpu.workspace.playback.pace import Pace, Throttle
-from gol_gpu.workspace.playback.repeat_watch import Cycle, CycleWatch
+from gol_gpu.analysis.seam import SeamWatch
+from gol_gpu.core.clock import Deadline
+from gol_gpu.core.errors import GolError
+from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Scheduler, Steps, Task, is_running
+from gol_gpu.workspace.history.timeline import Segment, Timeline
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.playback.pace import Pace
+from gol_gpu.workspace.playback.repeat_watch import RepeatWatch
 from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
 
-# A journey may hold up the frame this long, so that a short replay is never seen.
-_UNSEEN_SECONDS = 0.15
-_FRESH_SECONDS = 2
-# On a board of more cells, passes of odd lengths cost more than a frame that is a few generations late.
-_IN_STRIDES_FROM = 1024**2
+UNSEEN_SECONDS = 0.15
+"""A replay may hold up the frame this long, so that a short one is never seen."""
+_QUIT_SECONDS = 2
 
-
-@dataclass
-class _Journey:
-    goal: int
-    home: tuple[int, int] | None
-    """The edits in effect and the generation to go back to on cancelling."""
-    search: Generator[int, None, Cycle] | None = None
-    """Gives further goals."""
-    origin: int = 0
+Moment = tuple[int, int]
+"""A place in history: the number of edits that are applied, and the generation."""
 
 
 class Playback:
-    def __init__(self, timeline: Timeline, settings: Settings, tell: Callable[[str], None]) -> None:
-        self._timeline, self._board, self._settings, self._tell = timeline, timeline.board, settings, tell
-        self._pace, self._watch = Pace(), CycleWatch(timeline)
-        self._counting = Throttle(0.12)
-        self._counted_in_part, self._unspent = False, 0.0
-        self._journey: _Journey | None = None
+    def __init__(self, timeline: Timeline, settings: Settings, tasks: Scheduler, messages: Messages) -> None:
+        self._timeline, self._board, self._settings = timeline, timeline.board, settings
+        self._tasks, self._messages = tasks, messages
+        self._pace, self._repeats = Pace(), RepeatWatch(timeline)
+        self._seam: tuple[Segment, SeamWatch] | None = None
+        # Time that passes while the board is held is made up for afterwards.
+        self._held_seconds = 0.0
+        self._replay: Task[None] | None = None
+        self._goal = 0
+        # If the replay is cancelled, the board goes back to this moment.
+        self._return_to: Moment | None = None
         self.playing = False
+        self.played_seconds = 0.0
         self.limited = False
-        """Pause at the settings' limit. Not remembered: it would stop the next launch out of the blue."""
+        """Whether to pause at the settings' limit. It is not stored, lest it stop a later launch."""
         self.steered = False
-        """Someone has paused, stepped or rewound."""
-        self.population = 0
-        """Exact when at rest; on a large board in play it may be a few frames old."""
-        self._count()
-
-    @property
-    def population_is_old(self) -> bool:
-        behind = self.population_generation != self._board.generation
-        return behind and time.perf_counter() - self._counted_at > _FRESH_SECONDS
+        """Whether the user has ever paused, stepped or rewound."""
 
     @property
     def achieved_speed(self) -> float | None:
         return self._pace.achieved if self.playing else None
 
     @property
-    def busy(self) -> bool:
-        return self.playing or self._journey is not None or self._counted_in_part
+    def replaying(self) -> bool:
+        return is_running(self._replay)
 
     @property
     def goal(self) -> int:
         """The generation that the board is at or is being taken to."""
-        return self._journey.goal if self._journey else self._board.generation
-
-    @property
-    def progress(self) -> float | None:
-        """How far a replay that is under way has come, from 0 to 1."""
-        journey = self._journey
-        if journey is None:
-            return None
-        return min(1.0, (self._board.generation - journey.origin) / max(1, journey.goal - journey.origin))
+        return self._goal if self.replaying else self._board.generation
 
     def play(self) -> None:
         if self._at_limit():
-            self._tell(
-                f"The limit is generation {self._settings.limit:,}. Raise it or turn it off to play on."
+            limit = self._settings.limit
+            return self._messages.show(
+                f"The limit is generation {limit:,}. Raise it or turn it off to play on."
             )
-            return
         self.playing = True
         self._pace.reset()
-        self._watch.forget()
+        self._repeats.forget()
 
     def pause(self) -> None:
         self.playing = False
@@ -93,104 +76,109 @@ class Playback:
 
     def go_to(self, generation: int) -> None:
         self.steered = True
-        self._set_out(max(generation, self._timeline.start), self._home())
+        self._start_replay(self._going_to(max(generation, self._timeline.start)), self._settled_moment())
 
     def undo(self) -> None:
         if edit := self._timeline.undoable:
-            home = self._home()
-            self._set_out(self._timeline.undo(), home)
-            self._tell(f"Undid the {edit.label}.")
+            before = self._settled_moment()
+            self._start_replay(self._going_to(self._timeline.undo()), before)
+            self._messages.show(f"Undid the {edit.label}.")
 
     def redo(self) -> None:
         if edit := self._timeline.redoable:
-            home = self._home()
-            self._set_out(self._timeline.redo(), home)
-            self._tell(f"Redid the {edit.label}.")
+            before = self._settled_moment()
+            self._start_replay(self._going_to(self._timeline.redo()), before)
+            self._messages.show(f"Redid the {edit.label}.")
 
-    def cancel(self) -> None:
-        """Give up a replay and return to where it began; cancelling the return stops on the spot."""
-        home = self._journey and self._journey.home
-        self.halt()
-        if home:
-            self._timeline.set_applied(home[0])
-            self._set_out(home[1], None)
-
-    def halt(self) -> None:
+    def stop_replay(self) -> None:
         """End any replay at the generation that it has reached."""
-        self._journey = None
+        self._return_to = None
+        if self._replay:
+            self._replay.cancel()
 
-    def update(self, seconds: float, budget: float, held: bool = False) -> None:
-        """Let `seconds` pass, working for about `budget` seconds at most. If `held`, the board waits."""
-        deadline = time.perf_counter() + budget
-        if held or self._counted_in_part:
-            # A huge board takes several frames to count, to shade or to save.
-            self._unspent += seconds
-            return None if held and (self.playing or self._journey) else self._count(deadline)
-        if self._journey:
-            self._proceed(self._journey, deadline)
-        elif self.playing:
-            self._advance(seconds + self._unspent, deadline)
-        self._unspent = 0.0
-        if not (self.playing or self._journey) or self._counting.ready:
-            self._count(deadline)
+    def finish_replay(self) -> bool:
+        """Before quitting, give a replay a moment more and then stop it. Return whether it had arrived."""
+        if self._replay and not self._tasks.blocking:
+            self._replay.run(Deadline(_QUIT_SECONDS, self._tasks.clock))
+        arrived = not self.replaying
+        self.stop_replay()
+        return arrived
 
-    def _advance(self, seconds: float, deadline: float) -> None:
+    def watch_seam(self, start: Start) -> None:
+        """Warn when the run that has just begun reaches the seam, if it was meant for the unbounded plane."""
+        self._seam = (self._timeline.root, SeamWatch(self._board)) if start.is_unbounded else None
+
+    def update(self, seconds: float, deadline: Deadline, held: bool) -> None:
+        """Let `seconds` pass, and play until the deadline at most. If the board is `held`, it waits."""
+        self.played_seconds += seconds * self.playing
+        seconds, self._held_seconds = seconds + self._held_seconds, (seconds + self._held_seconds) * held
+        if self.playing and not (held or self.replaying):
+            try:
+                self._play(seconds, deadline)
+            except GolError:
+                self.pause()
+                raise
+        if self._seam:
+            run, watch = self._seam
+            if run is not self._timeline.root:
+                watch.restart()
+            elif warning := watch.warning():
+                self._messages.show(warning)
+
+    def _play(self, seconds: float, deadline: Deadline) -> None:
         settings, before, engine = self._settings, self._board.generation, self._board.engine
-        due = self._pace.due(settings.speed, seconds, engine.preferred_stride)
-        if (
-            settings.pause_on_repeat and not run_until(engine.counting(True), math.inf)
-        ) or self._found_a_cycle():
-            return
-        goal = before + due
+        goal = before + self._pace.due(settings.speed, seconds, engine.preferred_stride)
+        if settings.pause_on_repeat:
+            hashing = Task(engine.counting(fingerprint=True), BoardUse.HOLDS)
+            self._tasks.start(hashing, deadline.remaining)
+            if not hashing.done or self._pause_if_repeating():
+                return
         if self.limited:
             goal = max(before, min(goal, settings.limit))
-        self._timeline.seek(goal, Deadline(deadline - REAL_TIME(), REAL_TIME))
-        self._pace.did(self._board.generation - before)
-        if self._at_limit() and not self._found_a_cycle():
+        self._timeline.seek(goal, deadline)
+        self._pace.note_done(self._board.generation - before)
+        if self._at_limit() and not (settings.pause_on_repeat and self._pause_if_repeating()):
             self.pause()
-            self._tell(f"Paused: the limit is generation {settings.limit:,}.")
+            self._messages.show(f"Paused: the limit is generation {settings.limit:,}.")
 
-    def _found_a_cycle(self) -> bool:
-        earlier = self._watch.look() if self._settings.pause_on_repeat else None
-        if earlier is not None:
-            search = self._watch.investigate(earlier)
-            self._set_out(next(search), self._home(), search)
-        return earlier is not None
+    def _pause_if_repeating(self) -> bool:
+        if not (cycle := self._repeats.look()):
+            return False
+
+        def explaining() -> Steps[None]:
+            self._messages.show(f"Paused. {(yield from self._repeats.explaining(cycle, self._going_to))}")
+
+        self._start_replay(explaining(), self._settled_moment())
+        return True
 
     def _at_limit(self) -> bool:
         return self.limited and self.goal >= self._settings.limit
 
-    def _home(self) -> tuple[int, int] | None:
-        return self._journey.home if self._journey else (self._timeline.applied, self._board.generation)
+    def _settled_moment(self) -> Moment | None:
+        """Return the present moment or, during a replay, the one at which that began."""
+        return self._return_to if self.replaying else (self._timeline.applied, self._board.generation)
 
-    def _set_out(
-        self, goal: int, home: tuple[int, int] | None, search: Generator[int, None, Cycle] | None = None
-    ) -> None:
-        self.pause()
-        self._journey = _Journey(goal, home, search)
-        self._proceed(self._journey, time.perf_counter() + _UNSEEN_SECONDS)
-        if self._journey:
-            self._journey.origin = self._board.generation
-
-    def _proceed(self, journey: _Journey, deadline: float) -> None:
-        while self._timeline.seek(journey.goal, Deadline(deadline - REAL_TIME(), REAL_TIME)):
-            if journey.search is None:
-                return self.halt()
+    def _start_replay(self, steps: Steps[None], return_to: Moment | None) -> None:
+        def replaying() -> Steps[None]:
             try:
-                journey.goal = next(journey.search)
-            except StopIteration as found:
-                self._tell(f"Paused. {found.value}")
-                return self.halt()
-            if time.perf_counter() >= deadline:
-                break
-        journey.origin = min(journey.origin, self._board.generation)
+                yield from steps
+            except Cancelled:
+                # The way back is a replay too. If that is cancelled, the board stays where it is.
+                if moment := self._return_to:
+                    self._timeline.set_applied(moment[0])
+                    self._start_replay(self._going_to(moment[1]), None)
 
-    def _count(self, deadline: float = math.inf) -> None:
-        with self._counting.working(continued=self._counted_in_part):
-            if not self._counted_in_part:
-                self._count_steps = self._board.engine.counting()
-            self._counted_in_part = not run_until(self._count_steps, deadline)
-        if not self._counted_in_part:
-            self.population, self._counted_at = self._board.population, time.perf_counter()
-            self.population_generation = self._board.generation
-            self._timeline.note_population(self.population)
+        self.pause()
+        self.stop_replay()
+        self._goal, self._return_to = self._board.generation, return_to
+        self._replay = Task(replaying(), BoardUse.MOVES, Progress(f"Going to generation {self._goal:,}"))
+        self._tasks.start(self._replay, UNSEEN_SECONDS)
+
+    def _going_to(self, goal: int) -> Steps[None]:
+        self._goal, origin = goal, None
+        for _ in self._timeline.seeking(goal):
+            # The first step may jump to a keyframe, so progress is measured from where it ends.
+            origin = self._board.generation if origin is None else origin
+            yield Progress(
+                f"Going to generation {goal:,}", self._board.generation - origin, max(1, goal - origin)
+            )

@@ -8,67 +8,66 @@ import math
 import numpy as np
 
 from gol_gpu.core.cells import Cells
-from gol_gpu.core.clock import REAL_TIME, Clock, Deadline
+from gol_gpu.core.clock import NO_DEADLINE
 from gol_gpu.core.errors import BoardError
+from gol_gpu.core.tasks import BoardUse, Scheduler, Steps, Task
 from gol_gpu.workspace.history import edits
 from gol_gpu.workspace.history.timeline import HISTORY_BYTES, Timeline
 
 MAX_BUTTERFLY_CELLS = 1 << 28
+_SLICE_SECONDS = 0.02
 
 
 class Butterfly:
-    def __init__(self, timeline: Timeline, cell: tuple[int, int], clock: Clock) -> None:
-        self._timeline, board = timeline, timeline.board
-        keyframe = board.topology.width * board.topology.height <= MAX_BUTTERFLY_CELLS and board.keyframe(
-            HISTORY_BYTES
-        )
+    def __init__(self, timeline: Timeline, cell: tuple[int, int], tasks: Scheduler) -> None:
+        self._timeline, self._tasks, board = timeline, tasks, timeline.board
+        keyframe = math.prod(board.topology.size) <= MAX_BUTTERFLY_CELLS and board.keyframe(HISTORY_BYTES)
         if not keyframe:
             raise BoardError("The butterfly view works on boards of up to 16,384² cells.")
         self.cell, self.forked_at = cell, board.generation
         self.differences = board.blank()
-        """Its live cells are those in which the two differ."""
-        fork = edits.Edit("fork", lambda twin: twin.restore(keyframe), restarts=True)
-        self._twin = Timeline(board.blank(), fork, clock, HISTORY_BYTES // 4)
+        """Its live cells are those in which the two boards differ."""
+        self._twin = Timeline(board.blank(), edits.restore("fork", keyframe), tasks.clock, HISTORY_BYTES // 4)
         self.dropped_edits = timeline.edits_ahead
         if self.dropped_edits:
-            # The twin will not see the edits that lie ahead, so an undo must not bring them back.
+            # The twin will not get the edits that lie ahead, so undoing the flip must not bring them back.
             timeline.record(edits.together("fork"))
         zero = np.zeros(1, np.int64)
         self._flip = edits.draw("flip", Cells.at(zero, zero), *cell, alive=not board.is_alive(*cell))
         timeline.record(self._flip)
-        self._compared: int | None = None
-        self.count = 0
-        self.update(math.inf)
+        self._compared_revision = self.count = 0
+        self._task = Task(self._comparing())
+        self._task.run(NO_DEADLINE)
 
     @property
-    def holds(self) -> bool:
-        """Whether the flip is still the last edit."""
+    def is_last_edit(self) -> bool:
         return self._timeline.undoable is self._flip
-
-    @property
-    def lags(self) -> bool:
-        return self._compared != self._timeline.board.revision
 
     @property
     def counts(self) -> list[tuple[int, int]]:
         """The generations at which the two were compared, in order, each with the cells that differed."""
         return self._twin.populations()
 
-    def update(self, deadline: float) -> None:
-        board = self._timeline.board
-        if not self.lags:
-            return
+    def update(self) -> None:
+        """If the board has moved, start a task that brings the twin along and compares the two."""
+        if self._task.done and self._compared_revision != self._timeline.board.revision:
+            self._task = Task(self._comparing(), BoardUse.HOLDS, slice_seconds=_SLICE_SECONDS)
+            self._tasks.start(self._task, _SLICE_SECONDS)
+
+    def _comparing(self) -> Steps[None]:
+        board, twin = self._timeline.board, self._twin
+        while board.generation >= self.forked_at and twin.board.generation != board.generation:
+            yield from twin.seeking(board.generation)
         if board.generation < self.forked_at:
             self.differences.reset()
             self.count = 0
-        elif self._twin.seek(board.generation, Deadline(deadline - REAL_TIME(), REAL_TIME)):
-            self.differences.engine.write_differences(board.engine, self._twin.board.engine)
-            self.count = self.differences.population
-            self._twin.note_population(self.count)
         else:
-            return
-        self._compared = board.revision
+            self.differences.engine.write_differences(board.engine, twin.board.engine)
+            self.count = self.differences.population
+            twin.note_population(self.count)
+        self._compared_revision = board.revision
 
     def close(self) -> None:
+        self._task.cancel()
         self.differences.close()
         self._twin.board.close()

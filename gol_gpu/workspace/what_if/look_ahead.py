@@ -1,29 +1,35 @@
 """Looking ahead: what the brush would bring if it were stamped where it hovers.
 
-Two scratch boards run side by side, one with the brush and one without. Nothing travels faster than a cell a
-generation. So in N generations the brush reaches N cells, and those depend on nothing beyond another N.
+Two scratch boards run side by side, one with the brush and one without. In N generations the brush
+affects cells up to N times the rule's range away, and those depend on nothing beyond twice that distance.
 """
 
-import time
-from collections.abc import Callable, Generator
+from collections.abc import Iterator
 from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
 from gol_gpu.analysis.excerpt import Excerpt
 from gol_gpu.analysis.outcome import Outcome, outcome_of
+from gol_gpu.analysis.worker import Priority
 from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect, pieces_of_rows
-from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.errors import BoardError
+from gol_gpu.core.tasks import Scheduler, Steps, Task, is_running
+from gol_gpu.core.topology import Topology
+from gol_gpu.workspace.editing.tools import Brush, Cell
+from gol_gpu.workspace.environment import Environment
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.settings import Settings
 
 MAX_BRUSH_SIDE = 1024
-_TURN_SECONDS = 0.008
-# A forecast for a place that the pointer has left is finished all the same, if it is quick.
-_PATIENCE_TURNS = 8
+_SLICE_SECONDS = 0.008
+# A forecast for a place that the pointer has left is finished all the same, if it takes no more frames.
+_MAX_STALE_FRAMES = 8
 _TRAIL_SAMPLES = 50
-# Room for structures that lie partly within reach.
+# This many more cells are run on every side, for structures that lie only partly within reach.
 _SPARE = 64
 
 
@@ -36,30 +42,36 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """The origins of its cells are from `corner`, which is near the question's place and not wrapped."""
+    """The origins of its cells are measured from `corner`, which is near the brush and is not wrapped."""
 
     question: Question
     revision: int
     corner: tuple[int, int]
     gained: Cells
-    """Alive at the end only with the brush."""
+    """These are alive at the end only with the brush."""
     lost: Cells
-    """Alive at the end only without it."""
+    """These are alive at the end only without it."""
     trail: Cells
-    """Where the two have differed on the way."""
-    ends: tuple[Excerpt, Excerpt]
-    """What the detector needs of the two boards."""
+    """In these the two boards have differed on the way."""
+    ends: list[Excerpt]
+    """The detector gets this part of each of the two boards at the end."""
 
 
 class LookAhead:
-    def __init__(self, board: Board, start_worker: Callable[[], Executor]) -> None:
-        self._board, self._start_worker = board, start_worker
+    def __init__(
+        self, board: Board, settings: Settings, tasks: Scheduler, messages: Messages, environment: Environment
+    ) -> None:
+        self._board, self._settings, self._tasks, self._messages = board, settings, tasks, messages
+        self._start_worker = environment.start_worker
         self.question: Question | None = None
         self.forecast: Forecast | None = None
-        """The latest, which may be to an earlier question."""
+        """The latest forecast, which may answer an earlier question."""
+        self._pointed: Cell | None = None
         self._scratch: list[Board] = []
-        self._job: tuple[Question, Generator[None, None, Forecast]] | None = None
-        self._turns = 0
+        # The task has been working on its question for so many frames.
+        self._task: Task[None] | None = None
+        self._task_question: Question | None = None
+        self._task_frames = 0
         self._worker: Executor | None = None
         self._naming: tuple[Forecast, Future[Outcome]] | None = None
         self._named: tuple[Forecast, Outcome] | None = None
@@ -71,94 +83,108 @@ class LookAhead:
 
     @property
     def busy(self) -> bool:
-        return bool(self.question) and not (
-            self._is_current and self._named and self._named[0] is self.forecast
-        )
+        return bool(self.question) and not (self._is_current and self._is_named)
 
     @property
     def _is_current(self) -> bool:
         wanted = self.question, self._board.revision
         return self.forecast is not None and (self.forecast.question, self.forecast.revision) == wanted
 
-    def ask(self, question: Question | None) -> None:
-        self.question = None
+    @property
+    def _is_named(self) -> bool:
+        return self._named is not None and self._named[0] is self.forecast
+
+    def update(self, brush: Brush | None, pointed: Cell | None) -> None:
+        if not self._settings.look_ahead:
+            return self._close()
+        # The last place holds while the pointer is on a panel, such as to change how far to look.
+        self._pointed = (pointed or self._pointed) if brush else None
+        place = brush.rect_at(self._pointed) if brush and self._pointed else None
         if (
-            question is None
-            or question.place.width > self._board.topology.width
-            or question.place.height > self._board.topology.height
+            not (brush and place)
+            or place.width > self._board.topology.width
+            or place.height > self._board.topology.height
         ):
-            self.forecast = self._job = self._named = question = None
-        elif max(question.place[2:]) > MAX_BRUSH_SIDE:
-            raise BoardError(f"Looking ahead works for brushes of up to {MAX_BRUSH_SIDE:,} cells a side.")
-        self.question = question
+            return self._forget()
+        with self._turning_off_on_failure():
+            if max(place.width, place.height) > MAX_BRUSH_SIDE:
+                raise BoardError(f"Looking ahead works for brushes of up to {MAX_BRUSH_SIDE:,} cells a side.")
+            self.question = question = Question(brush.cells, place, self._settings.look_ahead_generations)
+            self._task_frames += 1
+            if self._task and self._task_question != question and self._task_frames > _MAX_STALE_FRAMES:
+                self._task.cancel()
+            self._update_names()
+            if not is_running(self._task) and not self._is_current:
+                self._task = Task(self._forecasting(question), slice_seconds=_SLICE_SECONDS)
+                self._task_question, self._task_frames = question, 0
+                self._tasks.start(self._task, 0)
 
-    def update(self) -> None:
-        """Work for a small part of a frame."""
-        if not self.question:
-            return
-        if self._job and self._job[0] != self.question and self._turns > _PATIENCE_TURNS:
-            self._job = None
-        if not self._job and not self._is_current:
-            self._job, self._turns = (self.question, self._run(self.question)), 0
-        job, self._job, deadline = self._job, None, time.perf_counter() + _TURN_SECONDS
+    @contextmanager
+    def _turning_off_on_failure(self) -> Iterator[None]:
         try:
-            while job and time.perf_counter() < deadline:
-                next(job[1])
-            self._job, self._turns = job, self._turns + 1
-        except StopIteration as end:
-            self.forecast = end.value
-        self._name()
+            yield None
+        except Exception as error:  # Whatever went wrong here, the board itself is sound.
+            self._settings.look_ahead, self.question = False, None
+            self._messages.show_error(f"Look ahead is off. {error}")
 
-    def _name(self) -> None:
+    def _update_names(self) -> None:
         if self._naming and self._naming[1].done():
             (named, future), self._naming = self._naming, None
             self._named = named, future.result()
-        forecast = self.forecast
-        if forecast and not self._naming and not (self._named and self._named[0] is forecast):
-            self._worker = self._worker or self._start_worker()
+        if (forecast := self.forecast) and not (self._naming or self._is_named):
+            self._worker = self._worker or self._start_worker(Priority.NORMAL)
+            with_brush, without = forecast.ends
             self._naming = (
                 forecast,
-                self._worker.submit(outcome_of, *forecast.ends, forecast.gained, forecast.lost),
+                self._worker.submit(outcome_of, with_brush, without, forecast.gained, forecast.lost),
             )
 
-    def _run(self, question: Question) -> Generator[None, None, Forecast]:
-        board, place, generations = self._board, question.place, question.generations
-        region = _surroundings(place, 2 * generations + _SPARE, board)
-        revision, cells, rule = board.revision, board.cells_within(region), board.rule
-        topology = board.topology.resized(region.width, region.height)
-        self._scratch = self._scratch or [board.blank(topology) for _ in range(2)]
-        changed, _ = self._scratch
+    def _forecasting(self, question: Question) -> Steps[None]:
+        with self._turning_off_on_failure():
+            board, generations = self._board, question.generations
+            region = _surroundings(
+                question.place, 2 * generations * board.rule._range + _SPARE, board.topology
+            )
+            revision, place = board.revision, question.place.moved(-region.x, -region.y)
+            yield from self._copying(region)
+            self._scratch[0].paint(question.brush.pieces, place.x, place.y)
+
+            whole = self._scratch[0].topology.bounds
+            reach = place.grown(generations * self._scratch[0].rule._range).clipped(whole) or whole
+            stride, trail = 8 * -(-generations // (8 * _TRAIL_SAMPLES)), np.zeros(1, np.uint8)
+            for goal in [*range(0, generations, stride), generations]:
+                for scratch in self._scratch:
+                    yield from scratch.stepping_to(goal, self._tasks.clock)
+                snapshots = [scratch.engine.snapshot(reach) for scratch in self._scratch]
+                one, other = (snapshot.rows() for snapshot in snapshots)
+                trail = trail | (one ^ other)
+            x, y = snapshots[0].rect[:2]
+            gained, lost, passed = (
+                Cells(pieces_of_rows(rows, x, y)) for rows in (one & ~other, other & ~one, trail)
+            )
+            yield None
+            ends = [Excerpt.of(scratch, _around([gained, lost], whole)) for scratch in self._scratch]
+            self.forecast = Forecast(question, revision, (region.x, region.y), gained, lost, passed, ends)
+
+    def _copying(self, region: Rect) -> Steps[None]:
+        """Make both scratch boards copies of a region of the board."""
+        cells, rule = self._board.cells_within(region), self._board.rule
+        topology = self._board.topology.resized(region.width, region.height)
+        self._scratch = self._scratch or [self._board.blank(topology) for _ in range(2)]
         for scratch in self._scratch:
             scratch.reset(topology=topology)
             scratch.rule = rule
             for piece in cells.pieces:
-                scratch.paint([piece], *cells.origin, alive=True)
-                yield
-        place = place._replace(x=place.x - region.x, y=place.y - region.y)
-        changed.paint(question.brush.pieces, place.x, place.y, alive=True)
+                scratch.paint([piece], *cells.origin)
+                yield None
 
-        whole = Rect(0, 0, region.width, region.height)
-        reach = place.grown(generations).clipped(whole) or whole
-        stride, trail = 8 * -(-generations // (8 * _TRAIL_SAMPLES)), np.zeros(1, np.uint8)
-        for goal in [*range(0, generations, stride), generations]:
-            for scratch in self._scratch:
-                while scratch.generation < goal:
-                    scratch.step_until(goal, Deadline(_TURN_SECONDS / 2, REAL_TIME))
-                    yield
-            snapshots = [scratch.engine.snapshot(reach) for scratch in self._scratch]
-            one, other = (snapshot.rows() for snapshot in snapshots)
-            trail = trail | (one ^ other)
-        x, y = snapshots[0].rect[:2]
-        gained, lost, passed = (
-            Cells(pieces_of_rows(rows, x, y)) for rows in (one & ~other, other & ~one, trail)
-        )
-        yield
-        core = _around([gained, lost], whole)
-        ends = [Excerpt.of(scratch, core) for scratch in self._scratch]
-        return Forecast(question, revision, (region.x, region.y), gained, lost, passed, (ends[0], ends[1]))
+    def _forget(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self.question = self.forecast = self._named = None
 
-    def close(self) -> None:
-        self.ask(None)
+    def _close(self) -> None:
+        self._forget()
         while self._scratch:
             self._scratch.pop().close()
         if self._worker:
@@ -166,12 +192,10 @@ class LookAhead:
         self._worker = self._naming = None
 
 
-def _surroundings(place: Rect, margin: int, board: Board) -> Rect:
-    """Return a rectangle about a place with at least this margin, or one lap of the torus if that is less."""
-    # Whole multiples, so that a turned brush needs no new boards and no block is cut.
-    width, height = (
-        min(side, -(-(max(place[2:]) + 2 * margin) // 128) * 128) for side in board.topology.size
-    )
+def _surroundings(place: Rect, margin: int, topology: Topology) -> Rect:
+    """Return a rectangle about a place with at least this margin, but no larger than the board."""
+    # The sides are rounded up, so that a brush that is turned needs no new scratch boards.
+    width, height = (min(side, -(-(max(place[2:]) + 2 * margin) // 128) * 128) for side in topology.size)
     return Rect(place.x - (width - place.width) // 2, place.y - (height - place.height) // 2, width, height)
 
 

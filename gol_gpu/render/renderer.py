@@ -15,16 +15,15 @@ from gol_gpu.render.camera import Camera
 from gol_gpu.render.overview import FIRST_LEVEL, Overview
 from gol_gpu.render.themes import Theme
 from gol_gpu.render.tint_map import TintMap
-from gol_gpu.workspace.workspace import Workspace
 
-# The sizes of a cell, in pixels of an unscaled display, between which the grid fades in.
+# The grid fades in between these two sizes of a cell, in pixels of an unscaled display.
 _GRID_FADE = 5.0, 13.0
-# Copies of a board that is thinner than this fade away, or they would drown it.
-_LEAST_ECHO_PIXELS = 8
+# If the board is thinner than this on the screen, its copies fade away, or it would be lost among them.
+_MIN_COPY_PIXELS = 8
 # Structures lose their colours as the view comes this close to being too wide for one survey.
 _TINT_FADE_CELLS = 1200
-# The finest that a level gets before the next takes over, and a little more.
-_MOST_SQUARES_A_PIXEL = 1.42
+# A level gives way to the next a little before it has this many squares to a pixel.
+_MAX_SQUARES_A_PIXEL = 1.42
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,12 @@ class DrawOptions:
     heat: bool = False
     drift: float = 0.0
     """The direction of the background's gradient, in radians."""
-    echo: float = 0.3
-    """The strength of the copies of the torus that lie around the one in the middle."""
+    copies: float = 0.3
+    """The brightness, from 0 to 1, of the copies of the board that lie around the one in the middle."""
     seam: float = 0.3
+    """The brightness of the line that marks the seam."""
     marks: bool = False
-    """Draw nothing but the live cells, in a bright colour, over what is there."""
+    """Whether to draw nothing but the live cells, in a bright colour, over what is there."""
 
 
 def level_of_detail(scale: float) -> float:
@@ -47,8 +47,8 @@ def level_of_detail(scale: float) -> float:
     return min(halvings + 0.6 * min(1.0, 2 * halvings), MAX_LEVEL + 0.999)
 
 
-def _is_far(scale: float, options: DrawOptions) -> bool:
-    return not options.heat and level_of_detail(scale) >= FIRST_LEVEL
+def uses_overview(scale: float, heat: bool) -> bool:
+    return not heat and level_of_detail(scale) >= FIRST_LEVEL
 
 
 class BoardRenderer:
@@ -72,16 +72,16 @@ class BoardRenderer:
     ) -> None:
         """Draw the board, with the structures of `surveys` in their colours.
 
-        With `may_lag`, a far view shows whichever generation the overview has.
+        With `may_lag`, a far view shows whichever generation the overview has, and does not update it.
         """
         board, scale, theme = engine.topology.size, camera.scale, options.theme
         top_left = camera.point_at(glm.dvec2(0, 0))
         corner, cells = (top_left.x, top_left.y), (camera.screen[0] / scale, camera.screen[1] / scale)
         level, blend = divmod(level_of_detail(scale), 1)
         near = scale >= 1
-        if _is_far(scale, options):
+        if uses_overview(scale, options.heat):
             if not may_lag:
-                self.overview.renew(engine)
+                self.overview.update(engine)
             fine, coarse = (self.overview.maps(engine)[int(level) + n] for n in (0, 1))
             surveys = None
         else:
@@ -103,7 +103,7 @@ class BoardRenderer:
             blend=blend,
             seamPixel=tuple(camera.pixel_of(camera.nearest_copy(glm.dvec2(0, 0)))),
             homePixel=tuple(camera.free_middle),
-            echo=options.echo * min(1.0, min(board) * scale / _LEAST_ECHO_PIXELS) ** 2,
+            copies=options.copies * min(1.0, min(board) * scale / _MIN_COPY_PIXELS) ** 2,
             seamInk=options.seam,
             lineWidth=max(1, round(camera.display_scale)),
             detail=glm.smoothstep(*_GRID_FADE, scale / camera.display_scale),
@@ -121,14 +121,6 @@ class BoardRenderer:
         )
         self._gpu.ctx.disable(moderngl.BLEND)
 
-    def draw_workspace(self, into: moderngl.Framebuffer, workspace: Workspace, options: DrawOptions) -> None:
-        """Draw one of a window's frames, for which the overview gets only a share of the time."""
-        engine, camera, playback = workspace.board.engine, workspace.camera, workspace.playback
-        at_rest = not playback.playing and playback.progress is None
-        self.overview.tend(engine, urgent=at_rest or _is_far(camera.scale, options))
-        workspace.view_lags = self.overview.busy
-        self.draw(into, engine, camera, options, workspace.coloured, may_lag=True)
-
     def _maps_for(self, engine: Engine, camera: Camera, level: int, heat: bool) -> tuple[ShadeMap, ShadeMap]:
         """Return the fine and the coarse map of what the camera sees, making them if need be."""
         middle, cells = camera.centre, glm.dvec2(*camera.screen) / camera.scale
@@ -142,7 +134,7 @@ class BoardRenderer:
         if not (same_board and maps[0].region.holds(region)):
             if same_board:
                 # Only the view is moving. It may well go on, so make a map that lasts until the next level.
-                widest = glm.dvec2(*camera.screen) * (_MOST_SQUARES_A_PIXEL * 2**level)
+                widest = glm.dvec2(*camera.screen) * (_MAX_SQUARES_A_PIXEL * 2**level)
                 region = around(cells * max(1.0, min(3.0, widest.x / cells.x)))
             self._shown, self._coarsened = (), False
             if heat:

@@ -1,0 +1,33 @@
+"""The sheet of keys and mouse buttons, made from the table of actions."""
+
+from imgui_bundle import imgui
+
+from gol_gpu.ui.widgets.controls import (
+    heading,
+    key_names,
+    label,
+)
+from gol_gpu.ui.widgets.style import px
+from gol_gpu.workspace.actions import GROUPS, MOUSE
+
+_HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Tools", "Brush and selection"), ("Board", "View"))
+
+
+def show_help() -> None:
+    rows = {name: [(action.label, key_names(action)) for action in group] for name, group in GROUPS.items()}
+    rows["Mouse"] = list(MOUSE.items())
+    if not imgui.begin_table("keys", len(_HELP_COLUMNS), imgui.TableFlags_.sizing_stretch_same):
+        return
+    imgui.push_style_var_y(imgui.StyleVar_.item_spacing, px(4))
+    for groups in _HELP_COLUMNS:
+        imgui.table_next_column()
+        right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - px(14)
+        for group in groups:
+            heading(group)
+            for what, keys in rows[group]:
+                label(what)
+                imgui.same_line()
+                imgui.set_cursor_pos_x(max(imgui.get_cursor_pos_x(), right - imgui.calc_text_size(keys).x))
+                imgui.text_colored(imgui.get_style_color_vec4(imgui.Col_.text_link), keys)
+    imgui.pop_style_var()
+    imgui.end_table()

@@ -1,0 +1,142 @@
+"""The one way by which the board is edited, so that undo misses nothing."""
+
+from gol_gpu.core.errors import BoardError
+from gol_gpu.core.limits import board_size
+from gol_gpu.core.soup import fresh_seed
+from gol_gpu.core.tasks import BoardUse, Progress, Scheduler, Steps, Task
+from gol_gpu.render.camera import Camera
+from gol_gpu.rules.base import Rule
+from gol_gpu.workspace.detection.scheduler import DetectionScheduler
+from gol_gpu.workspace.editing.tools import Cell, Tool, Tools
+from gol_gpu.workspace.files.autosave import Autosave
+from gol_gpu.workspace.history import edits
+from gol_gpu.workspace.history.timeline import Timeline
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.playback.playback import Playback
+from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.what_if.butterfly import Butterfly
+
+UNSEEN_SECONDS = 0.05
+"""Reading the old board for its autosave may hold up the frame this long, before it shows its progress."""
+
+
+class Editor:
+    def __init__(
+        self,
+        timeline: Timeline,
+        playback: Playback,
+        autosave: Autosave,
+        camera: Camera,
+        detection: DetectionScheduler,
+        tasks: Scheduler,
+        messages: Messages,
+    ) -> None:
+        self._timeline, self._board, self._playback = timeline, timeline.board, playback
+        self._autosave, self._camera, self._tasks, self._messages = autosave, camera, tasks, messages
+        self.tools = Tools(self._board, self.record, detection.note_stamp, self.begin_butterfly, messages)
+        self.butterfly: Butterfly | None = None
+        self.has_edited = False
+        self.restarts = 0
+        """How often the board has been replaced by clearing, a random fill or a file."""
+        self._known_rule = self._board.rule
+
+    def record(self, edit: edits.Edit, continues: edits.Edit | None = None) -> None:
+        """Make an edit in the present run. If it `continues` the last one, the two are undone together."""
+        self._check_editable()
+        self._timeline.record(edit, continues)
+        self.has_edited = True
+        self._follow_board()
+
+    def restarting(self, label: str, start: Start, pause: bool) -> Steps[None]:
+        """Begin a new run once the old board has been read for its autosave. The task must hold the board."""
+        yield from self._autosave.setting_aside()
+        self._playback.stop_replay()
+        self._timeline.record(edits.restart(label, start))
+        self.has_edited, self.restarts = True, self.restarts + 1
+        self._follow_board()
+        if pause:
+            self._playback.pause()
+        if start.pattern is not None:
+            self._playback.watch_seam(start)
+
+    def clear(self) -> None:
+        def clearing() -> Steps[None]:
+            yield from self.restarting(
+                "clearing", Start(self._board.topology, self._board.rule, density=0), True
+            )
+            self._messages.show("Cleared the board. Undo brings it back.")
+
+        self._start_restart(clearing())
+
+    def randomize(self, density: float) -> None:
+        start = Start(self._board.topology, self._board.rule, density=density, seed=fresh_seed())
+        self._start_restart(self.restarting("random board", start, pause=False))
+
+    def _start_restart(self, steps: Steps[None]) -> None:
+        self._tasks.start(Task(steps, BoardUse.HOLDS, Progress("Autosaving the old board")), UNSEEN_SECONDS)
+
+    def resize(self, width: int, height: int) -> None:
+        if board_size(width, height) != self._board.topology.size:
+            before = self._board.population
+            self.record(edits.resize(width, height))
+            if lost := before - self._board.population:
+                self._messages.show(f"{lost:,} live cells lay outside the new board. Undo brings them back.")
+
+    def change_rule(self, text: str) -> None:
+        if (rule := Rule.parse(text)) != self._board.rule:
+            self.record(edits.change_rule(rule))
+
+    def undo(self) -> None:
+        self._playback.undo()
+        self._follow_board()
+        self.tools.selection = None
+
+    def redo(self) -> None:
+        self._playback.redo()
+        self._follow_board()
+        self.tools.selection = None
+
+    def begin_butterfly(self, cell: Cell) -> None:
+        self._check_editable()
+        self.butterfly, self.has_edited = Butterfly(self._timeline, cell, self._tasks), True
+
+    def end_butterfly(self, keep_flipped: bool) -> None:
+        if butterfly := self.butterfly:
+            butterfly.close()
+            self.butterfly, generation = None, self._playback.goal
+            self.tools.choose(Tool.DRAW)
+            if not keep_flipped:
+                self._timeline.undo()
+                self._playback.go_to(generation)
+            dropped = " The edits that lay ahead are gone; undo brings them back." * butterfly.dropped_edits
+            self._messages.show(f"Kept the board {'with' if keep_flipped else 'without'} the flip.{dropped}")
+
+    def update(self) -> None:
+        """Follow the board after it has played or been rewound, which may have passed an edit."""
+        board = self._board
+        if (self._camera.topology, self._known_rule) != (board.topology, board.rule):
+            size = "{}×{}".format(*board.topology.size)
+            self._messages.show(f"At this point in the run the board is {size}, with rule {board.rule}.")
+        self._follow_board()
+        if self.butterfly:
+            self.butterfly.update()
+
+    def _follow_board(self) -> None:
+        """Bring the camera, the selection and the butterfly view into line with the board."""
+        self._known_rule = self._board.rule
+        if self._camera.topology != self._board.topology:
+            self._camera.change_board(self._board.topology)
+            self.tools.deselect()
+        if self.butterfly and not self.butterfly.is_last_edit:
+            self.butterfly.close()
+            self.butterfly = None
+
+    def _check_editable(self) -> None:
+        if self.butterfly or self._playback.replaying or self._tasks.blocking:
+            self.tools.cancel()
+            self._tasks.check_unblocked()
+            raise BoardError(
+                "Keep one of the two boards first."
+                if self.butterfly
+                else f"Still on the way to generation {self._playback.goal:,}. Wait, or press Esc."
+            )

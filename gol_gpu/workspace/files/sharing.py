@@ -1,0 +1,169 @@
+"""Screenshots, pictures and films of the window's board, and its population graph as a table."""
+
+import time
+from dataclasses import replace
+from enum import Enum
+from pathlib import Path
+
+import platformdirs
+
+from gol_gpu.analysis.bounds import finding_future_bounds
+from gol_gpu.core.cells import Rect
+from gol_gpu.core.errors import BoardError, GolError
+from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Scheduler, Steps, Task, is_running
+from gol_gpu.export.filming import filming
+from gol_gpu.export.options import FIT_MARGIN, LOOP_FRAMING, ExportOptions
+from gol_gpu.formats.saving import check_writable, make_folder, unused
+from gol_gpu.formats.table import TABLE_ENDINGS, save_populations
+from gol_gpu.gl import Gpu
+from gol_gpu.render.camera import Camera
+from gol_gpu.render.themes import THEMES
+from gol_gpu.workspace.history.timeline import Timeline
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.playback.playback import Playback
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.window_state import Dialog, WindowState
+
+_SLICE_SECONDS = 0.02
+# To frame the live cells, no more than this many generations of the film are run in advance.
+_MAX_FRAMING = 10_000
+
+
+class Area(Enum):
+    VIEW = "View"
+    SELECTION = "Selection"
+    LIVE_CELLS = "Live cells"
+    WHOLE_BOARD = "Whole board"
+
+
+class Sharing:
+    def __init__(
+        self,
+        timeline: Timeline,
+        playback: Playback,
+        camera: Camera,
+        settings: Settings,
+        window: WindowState,
+        tasks: Scheduler,
+        messages: Messages,
+        gpu: Gpu,
+    ) -> None:
+        self._timeline, self._board, self._playback, self._camera = timeline, timeline.board, playback, camera
+        self._settings, self._window, self._tasks, self._messages, self._gpu = (
+            settings,
+            window,
+            tasks,
+            messages,
+            gpu,
+        )
+        self._film: Task[None] | None = None
+        self._filmed_run = timeline.root
+        self._screenshot: Task[None] | None = None
+        self._another_screenshot = False
+
+    @property
+    def film(self) -> Task[None] | None:
+        """The film that is being made, if any."""
+        return self._film if is_running(self._film) else None
+
+    def save_graph(self, path: Path) -> None:
+        check_writable(path, TABLE_ENDINGS)
+        save_populations(path, self._timeline.populations())
+        self._window.show_dialog(None)
+        self._messages.show(f"Saved {path}")
+
+    def start_film(
+        self,
+        options: ExportOptions,
+        area: Area,
+        selection: Rect | None,
+        width: int | None,
+        height: int | None,
+    ) -> None:
+        """Write a film or a picture for the Share dialog. A missing side follows from the other."""
+        if area is Area.SELECTION and not selection:
+            raise BoardError("Nothing is selected. Drag a rectangle with the select tool first.")
+        options.check()
+        self._playback.stop_replay()
+        rects = {
+            Area.VIEW: self._camera.visible(),
+            Area.SELECTION: selection,
+            Area.WHOLE_BOARD: self._board.topology.bounds,
+        }
+        steps = self._filming(options, rects.get(area), width, height)
+        self._film = Task(
+            steps,
+            BoardUse.MOVES,
+            Progress("Framing the picture…"),
+            _SLICE_SECONDS,
+            self._window.show_dialog_error,
+        )
+        self._filmed_run = self._timeline.root
+        self._tasks.start(self._film, 0)
+
+    def cancel_film(self) -> None:
+        if self._film:
+            self._film.cancel()
+
+    def update(self) -> None:
+        if self._window.dialog is not Dialog.SHARE or self._timeline.root is not self._filmed_run:
+            self.cancel_film()
+
+    def _filming(
+        self, options: ExportOptions, rect: Rect | None, width: int | None, height: int | None
+    ) -> Steps[None]:
+        """Without a rectangle, this films the live cells. Afterwards the board goes back to where it was."""
+        first = self._board.generation
+
+        def go_back() -> None:
+            if self._timeline.root is self._filmed_run:
+                self._playback.go_to(first)
+
+        try:
+            if rect is None:
+                generations = min(max(options.generations_to_frame, LOOP_FRAMING), _MAX_FRAMING)
+                rect = (yield from finding_future_bounds(self._board, generations, self._tasks.clock)).grown(
+                    FIT_MARGIN
+                )
+            if width or height:
+                # The other side is made even, as MP4 needs.
+                width = width or 2 * max(1, round((height or 0) * rect.width / rect.height / 2))
+                options = replace(
+                    options,
+                    resolution=(width, height or 2 * max(1, round(width * rect.height / rect.width / 2))),
+                )
+            yield from self._writing(rect, options)
+        except (Cancelled, GolError):
+            go_back()
+            raise
+        self._window.show_dialog(None)
+        go_back()
+
+    def screenshot(self) -> None:
+        """Write the view to the user's Pictures folder. If one is being written, another follows it."""
+        self._another_screenshot = True
+        if not is_running(self._screenshot):
+            self._screenshot = Task(
+                self._taking_screenshots(), slice_seconds=_SLICE_SECONDS, finishes_on_quit=True
+            )
+            self._tasks.start(self._screenshot, 0)
+
+    def _taking_screenshots(self) -> Steps[None]:
+        while self._another_screenshot:
+            self._another_screenshot, folder = False, platformdirs.user_pictures_path()
+            make_folder(folder)
+            rect, scale = self._camera.visible(), self._camera.scale
+            size = max(1, round(rect.width * scale)), max(1, round(rect.height * scale))
+            path = unused(folder / f"life-{time.strftime('%Y%m%d-%H%M%S')}.png")
+            yield from self._writing(rect, ExportOptions(path, size))
+
+    def _writing(self, rect: Rect, options: ExportOptions) -> Steps[None]:
+        settings = self._settings
+        options = replace(
+            options,
+            theme=THEMES[settings.theme],
+            heat=settings.heat,
+            colours=settings.detect and settings.colours,
+        )
+        yield from filming(self._gpu, self._board, rect, options, self._timeline.seeking)
+        self._messages.show(f"Saved {options.path}")

@@ -1,0 +1,38 @@
+"""The one line of text with which the window answers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from gol_gpu.core.errors import GolError
+
+
+@dataclass
+class Message:
+    text: str
+    is_error: bool
+    seconds_left: float
+
+
+class Messages:
+    def __init__(self) -> None:
+        self.current: Message | None = None
+
+    def show(self, text: str) -> None:
+        self.current = Message(text, False, 3 + len(text) / 16)
+
+    def show_error(self, error: object) -> None:
+        self.current = Message(str(error), True, 3 + len(str(error)) / 10)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a refusal as a message, in place of raising it."""
+        try:
+            yield
+        except GolError as error:
+            self.show_error(error)
+
+    def update(self, seconds: float) -> None:
+        if self.current:
+            self.current.seconds_left -= seconds
+            self.current = self.current if self.current.seconds_left > 0 else None
