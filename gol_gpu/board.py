@@ -113,7 +113,7 @@ class Board:
     # Reading
 
     def check_fits(self, width: int, height: int, advice: str = "") -> None:
-        if width > self.topology.width or height > self.topology.height:
+        if not self.topology.fits(width, height):
             size = "{}x{}".format(*self.topology.size)
             raise BoardError(f"{width}x{height} cells do not fit the {size} board{advice}")
 
@@ -170,7 +170,7 @@ class Board:
                     break
 
         def make() -> Pattern:
-            cells, (x, y) = Cells(pieces), topology.middle
+            cells, (x, y) = Cells(pieces), topology.origin
             return replace(facts, _cells=cells, position=cells.bounds.moved(-x, -y)[:2])
 
         return make
@@ -212,15 +212,12 @@ class Board:
         self.reset(topology=keyframe.topology)
         for snapshot in keyframe.snapshots:
             self.engine.restore(snapshot)
-        self.rule, self.engine.generation, self._credits = (
-            keyframe.rule,
-            keyframe.generation,
-            keyframe.credits,
-        )
+        self.rule, self._credits = keyframe.rule, keyframe.credits
+        self.engine.generation = keyframe.generation
 
     def place(self, pattern: Pattern, topology: Topology) -> None:
         """Replace everything with a pattern that fits the topology, at its own position or else centred."""
-        (width, height), (middle_x, middle_y) = topology.size, topology.middle
+        (width, height), (middle_x, middle_y) = topology.size, topology.origin
         x, y = centred = middle_x - pattern.width // 2, middle_y - pattern.height // 2
         if pattern.position:
             x, y = pattern.position[0] + middle_x, pattern.position[1] + middle_y
@@ -230,14 +227,12 @@ class Board:
         self.reset(Soup.of(float(pattern._holes), seed=0), topology)
         self.paint(pattern._cells.pieces, x, y, alive=not pattern._holes)
         self.rule, self.engine.generation = pattern.rule, pattern.generation
-        self._credits = replace(
-            _NO_CREDITS, name=pattern.name, author=pattern.author, comments=pattern.comments
-        )
+        self._credits = Pattern(Cells(), name=pattern.name, author=pattern.author, comments=pattern.comments)
 
     def resize(self, width: int, height: int) -> None:
         """Change the size about the middle of the board. Cells that no longer fit are dropped."""
         old, new = self.engine, self._new_engine(self.topology.resized(*board_size(width, height)))
-        dx, dy = np.subtract(new.topology.middle, old.topology.middle).tolist()
+        dx, dy = np.subtract(new.topology.origin, old.topology.origin).tolist()
         for rect in old.occupied():
             if kept := rect.clipped(new.topology.bounds.moved(-dx, -dy)):
                 new.write(kept.x + dx, kept.y + dy, old.read(kept))

@@ -70,9 +70,17 @@ class Target:
         return larger
 
     def read(self, viewport: Viewport | None = None) -> bytes:
-        return self.framebuffer.read(
-            viewport or (0, 0, *self.size), self.texture.components, dtype=self.dtype
-        )
+        area = viewport or (0, 0, *self.size)
+        return self.framebuffer.read(area, self.texture.components, dtype=self.dtype)
+
+    def read_later(self, viewport: Viewport) -> moderngl.Buffer:
+        """Return a buffer that the GPU fills once it has done the work that was asked for before."""
+        components = self.texture.components
+        nbytes = viewport[2] * viewport[3] * components * int(self.dtype[1])
+        buffer = self._gpu.ctx.buffer(reserve=nbytes, dynamic=True)
+        self.framebuffer.read_into(buffer, viewport, components, dtype=self.dtype)
+        self._gpu.check()
+        return buffer
 
     def release(self) -> None:
         self._gpu.unbind()

@@ -72,9 +72,8 @@ class Pattern:
             return self
         cells = step_plane(self._cells, self.rule, generations)
         position = self.position and (self.position[0] + cells.origin[0], self.position[1] + cells.origin[1])
-        return replace(
-            self, _cells=cells, generation=self.generation + generations, position=position, torus=None
-        )
+        generation = self.generation + generations
+        return replace(self, _cells=cells, generation=generation, position=position, torus=None)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

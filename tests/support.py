@@ -19,9 +19,9 @@ from gol_gpu.cli.main import main
 from gol_gpu.core.cells import as_grid, pieces_of_grid
 from gol_gpu.core.topology import Torus
 from gol_gpu.headless import headless_engine, shared_gpu
-from gol_gpu.workspace.environment import Clipboard, Environment
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.state import Clipboard, Environment
 from gol_gpu.workspace.workspace import Workspace
 
 ROOT = Path(__file__).parent.parent

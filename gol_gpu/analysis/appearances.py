@@ -1,7 +1,7 @@
 """Counting each structure once, however often and however seldom it is seen.
 
-A structure is known again by its world line, so the time between surveys does not matter. Counts are kept in
-a ledger by moment: going back strikes out what came later, and going forward enters it once more.
+A structure is recognised by its world line (see `Survey.world_lines`), so the time between surveys does not
+matter. Counts are logged by moment. Rewinding removes the later entries, and playing on logs them again.
 """
 
 from bisect import bisect_right
@@ -14,18 +14,18 @@ from numpy.typing import NDArray
 from gol_gpu.analysis.excerpt import SECTOR_SIDE
 from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
-from gol_gpu.core.cells import Rect
+from gol_gpu.core.cells import Mask, Rect
 
 Moment = tuple[int, int]
 """A generation, and the number of edits that led to the board."""
 
-MOST_TRACKED = 4_000_000
-_MOST_ENTRIES = 4096
+MAX_TRACKED = 4_000_000
+_MAX_ENTRIES = 4096
 # A structure that a neighbour comes close to goes unnamed for a while. It is truncated after both of these.
 _GRACE_SURVEYS, _GRACE_GENERATIONS = 8, 128
 _LINES = np.dtype([("key", np.uint64), ("entry", np.int32), ("misses", np.int32), ("absence", np.int32)])
-# In place of a ledger entry: never seen; struck out; met only on the way back, and so counted in its time.
-_UNKNOWN, _STRUCK, _OLD = -3, -2, -1
+# A line that has no entry in the log was never seen, was removed by a rewind, or was first seen in a rewind.
+_UNKNOWN, _REMOVED, _OLD = -3, -2, -1
 
 
 @dataclass
@@ -33,7 +33,7 @@ class _Sector:
     first: Moment
     last: Moment
     lines: list[NDArray[np.void]]
-    """Of what stays and of what moves, each sorted by key."""
+    """The world lines of what stays and of what moves, each sorted by key."""
 
 
 class Appearances:
@@ -43,7 +43,7 @@ class Appearances:
         self._entries: list[Counter[Species]] = []
         self._now: Moment = (0, 0)
         self.counts: Counter[Species] | None = Counter()
-        """None once there were too many structures to remember."""
+        """It is None once there are too many structures to remember."""
 
     def reset(self) -> None:
         """Count only what appears from now on."""
@@ -57,7 +57,7 @@ class Appearances:
             return
         now = survey.generation, edits
         if now < self._now:
-            self._strike_out(bisect_right(self._moments, now), self.counts)
+            self._remove_entries(bisect_right(self._moments, now), self.counts)
         self._now = now
         sector = self._sectors.setdefault(survey.core, _Sector(now, now, [np.zeros(0, _LINES)] * 2))
         keys, new = survey.world_lines(), np.zeros(len(survey), bool)
@@ -67,7 +67,7 @@ class Appearances:
             seen = np.zeros(len(which), _LINES)
             seen["key"], seen["entry"] = keys[which], _UNKNOWN
             for core, other in self._sectors.items():
-                if moving or _beside(core, survey):
+                if moving or _is_near(core, survey):
                     at, found = _find(seen, other.lines[moving])
                     seen["entry"][at] = np.maximum(seen["entry"][at], other.lines[moving]["entry"][found])
             if sector.first <= now < sector.last:
@@ -77,25 +77,25 @@ class Appearances:
             sector.lines[moving] = _merged(seen, sector.lines[moving], sector.last, now)
         sector.first, sector.last = min(sector.first, now), now
         if new.any():
-            self._enter(survey.only(new).counts(), self.counts)
-        if sum(map(len, self._all_lines())) > MOST_TRACKED:
+            self._log(survey.only(new).counts(), self.counts)
+        if sum(map(len, self._all_lines())) > MAX_TRACKED:
             self._sectors, self.counts = {}, None
 
     def _all_lines(self) -> list[NDArray[np.void]]:
         return [lines for sector in self._sectors.values() for lines in sector.lines]
 
-    def _strike_out(self, kept: int, counts: Counter[Species]) -> None:
+    def _remove_entries(self, kept: int, counts: Counter[Species]) -> None:
         for entry in self._entries[kept:]:
             counts.subtract(entry)
         del self._moments[kept:], self._entries[kept:]
         for lines in self._all_lines():
-            lines["entry"][lines["entry"] >= kept] = _STRUCK
+            lines["entry"][lines["entry"] >= kept] = _REMOVED
 
-    def _enter(self, entry: Counter[Species], counts: Counter[Species]) -> None:
+    def _log(self, entry: Counter[Species], counts: Counter[Species]) -> None:
         counts.update(entry)
         self._moments.append(self._now)
         self._entries.append(entry)
-        if len(self._entries) > _MOST_ENTRIES:
+        if len(self._entries) > _MAX_ENTRIES:
             # The first entry stays as it is, and the others merge in pairs.
             pairs = zip(self._entries[1::2], self._entries[2::2], strict=True)
             self._moments, self._entries[1:] = self._moments[::2], [one + other for one, other in pairs]
@@ -103,13 +103,13 @@ class Appearances:
                 lines["entry"] = np.where(lines["entry"] > 0, (lines["entry"] + 1) // 2, lines["entry"])
 
 
-def _beside(core: Rect, survey: Survey) -> bool:
+def _is_near(core: Rect, survey: Survey) -> bool:
     """Return whether an oscillator's first cell can go from a sector to the survey's."""
     return bool(survey.topology.distance(core.x, core.y, survey.core[:2]).max() <= 2 * SECTOR_SIDE)
 
 
-def _find(lines: NDArray[np.void], others: NDArray[np.void]) -> tuple[NDArray[np.intp], NDArray[np.bool]]:
-    """Return where in `lines` those of `others` are that are in both, and which they are."""
+def _find(lines: NDArray[np.void], others: NDArray[np.void]) -> tuple[NDArray[np.intp], Mask]:
+    """Return the indices in `lines` of the keys that both have, and a mask of those keys in `others`."""
     at = np.minimum(np.ascontiguousarray(lines["key"]).searchsorted(others["key"]), len(lines) - 1)
     found = lines["key"][at] == others["key"] if len(lines) else np.zeros(len(others), bool)
     return at[found], found

@@ -19,9 +19,9 @@ from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
 
 _PERIODIC_KINDS = ("still-lifes", "oscillators", "spaceships", "other-rules")
-# More islands than this in a group that does not repeat as a whole is taken for chaos.
-_MOST_ISLANDS = 16
-_MOST_FAILURES = 500_000
+# A group that does not repeat as a whole is taken for chaos if it has more islands than this.
+_MAX_ISLANDS = 16
+_MAX_FAILURES = 500_000
 
 
 class Part(NamedTuple):
@@ -34,10 +34,10 @@ class Part(NamedTuple):
 
 
 class Composite(NamedTuple):
-    """A known shape that falls into several clusters, as seen from the most telling of them."""
+    """A known shape that falls into several clusters, stored under the rarest of them."""
 
     rank: tuple[bool, int]
-    """Of two that want the same cluster, the lower has it: the library's, then the larger."""
+    """If two match the same cluster the lower wins, which favours the library's and then the larger."""
     others: list[tuple[int, int]]
     """The place and hash of each other cluster."""
     parts: list[Part]
@@ -58,11 +58,8 @@ def orbit_of(pattern: Pattern, rule: Rule, is_gun: bool = False) -> Orbit | None
 def _lone_orbit(cells: Cells, rule: Rule) -> Orbit | None:
     pattern = Pattern(cells)
     guns = (entry.pattern for entry in library.entries().values() if entry.kind == "guns")
-    is_gun = any(
-        (gun.rule, gun.population, {gun.width, gun.height})
-        == (rule, cells.population, {cells.width, cells.height})
-        for gun in guns
-    )
+    summary = rule, cells.population, {cells.width, cells.height}
+    is_gun = any((gun.rule, gun.population, {gun.width, gun.height}) == summary for gun in guns)
     return orbit_of(pattern, rule, is_gun)
 
 
@@ -100,7 +97,7 @@ class Catalogue:
         return hash in self._structures or hash in self._groups or self.failures.get(hash, 0) >= longest
 
     def study(self, points: Integers, hash: int, longest: int) -> None:
-        """Learn a shape that nothing else touches for `longest` generations, if it consists of structures."""
+        """Find the structures, if any, in a shape that nothing else touches for `longest` generations."""
         shape = shapes.shape_of(points)
         cycle = shapes.fate(shape, self.rule, longest)
         if cycle and cycle[0].shape != shape:
@@ -108,25 +105,26 @@ class Catalogue:
             if cycle[-1].shift != cycle[0].shift:
                 self._study_phases(cycle)
             cycle = None
-        pieces = []
+        components = []
         if cycle:
-            pieces = separate(shape, self.rule, len(cycle) - 1, cycle[-1].shift)
-        elif self._looks_familiar(shape):
-            # Structures that pass each other, or whose periods have no small common multiple.
-            pieces = separate(shape, self.rule, longest, None)
-        parts = [self._part(piece, longest) for piece in pieces] if cycle or len(pieces) > 1 else []
+            components = separate(shape, self.rule, len(cycle) - 1, cycle[-1].shift)
+        elif self._has_only_known_islands(shape):
+            # These may be structures that pass each other, or whose periods have no small common multiple.
+            components = separate(shape, self.rule, longest, None)
+        parts = (
+            [self._part(component, longest) for component in components]
+            if cycle or len(components) > 1
+            else []
+        )
         if not parts or None in parts:
-            if len(self.failures) > _MOST_FAILURES:
+            if len(self.failures) > _MAX_FAILURES:
                 self.failures.clear()
             self.failures[hash] = longest
         elif len(parts) > 1:
             self._groups.add(hash)
             clusters = [cluster.points() for cluster in shapes.clusters(shape, self.rule)]
-            self._register(
-                list(zip(*hash_shapes(clusters), map(len, clusters), strict=True)),
-                list(filter(None, parts)),
-                True,
-            )
+            found = list(zip(*hash_shapes(clusters), map(len, clusters), strict=True))
+            self._register(found, list(filter(None, parts)), learned=True)
 
     def _study_phases(self, cycle: list[Placed]) -> None:
         for phase in cycle[:-1]:
@@ -135,19 +133,19 @@ class Catalogue:
             if not self.has_tried(hash, len(cycle) - 1):
                 self.study(points, hash, len(cycle) - 1)
 
-    def _looks_familiar(self, shape: int) -> bool:
+    def _has_only_known_islands(self, shape: int) -> bool:
         for count, island in enumerate(shapes.islands(shape << shapes.DIAGONAL)):
-            if count == _MOST_ISLANDS or _outline(island) not in self._islands:
+            if count == _MAX_ISLANDS or _outline(island) not in self._islands:
                 return False
         return count > 0
 
-    def _part(self, piece: Placed, longest: int) -> Part | None:
-        (first,), (hash,) = hash_shapes([piece.points()])
+    def _part(self, component: Placed, longest: int) -> Part | None:
+        (first,), (hash,) = hash_shapes([component.points()])
         if hash not in self._structures:
-            cycle = shapes.cycle(piece.shape, self.rule, longest)
+            cycle = shapes.cycle(component.shape, self.rule, longest)
             if not cycle or not (orbit := species.periodic(cycle)):
                 return None
-            if len(separate(piece.shape, self.rule, len(cycle) - 1, cycle[-1].shift)) > 1:
+            if len(separate(component.shape, self.rule, len(cycle) - 1, cycle[-1].shift)) > 1:
                 return None
             self._add(orbit, learned=True)
         return _moved(self._structures[hash], first)
@@ -165,15 +163,14 @@ class Catalogue:
             if hashes[-1] in self._structures:
                 continue
             self.orbits.append(turned)
-            found = zip(
-                *hash_shapes([points @ orientation for group in clusters for points in group]), strict=True
-            )
+            turned_clusters = [points @ orientation for group in clusters for points in group]
+            found = zip(*hash_shapes(turned_clusters), strict=True)
             for phase, group in enumerate(clusters):
-                pieces = [(*next(found), len(points)) for points in group]
+                components = [(*next(found), len(points)) for points in group]
                 if hashes[phase] not in self._structures:
                     part = Part(len(self.orbits) - 1, phase, -firsts[phase], 0)
                     self._structures[hashes[phase]] = part
-                    self._register(pieces, [_moved(part, firsts[phase])], learned)
+                    self._register(components, [_moved(part, firsts[phase])], learned)
 
     def _register(self, clusters: list[tuple[int, int, int]], parts: list[Part], learned: bool) -> None:
         """Enter a shape, given the place, hash and population of its clusters."""

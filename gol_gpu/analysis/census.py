@@ -23,10 +23,8 @@ def survey_of(excerpt: Excerpt, seconds: float = math.inf) -> Survey:
 
 def survey_board(board: Board, sectors: Iterable[Rect] | None = None) -> Iterator[Survey]:
     """Yield the survey of each of some sectors, by default of all that are occupied."""
-    return (
-        survey_of(Excerpt.of(board, core))
-        for core in (occupied_sectors(board) if sectors is None else sectors)
-    )
+    cores = occupied_sectors(board) if sectors is None else sectors
+    return (survey_of(Excerpt.of(board, core)) for core in cores)
 
 
 def count(surveys: Iterable[Survey]) -> tuple[dict[Species, int], int]:

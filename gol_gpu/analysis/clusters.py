@@ -1,6 +1,6 @@
 """Dividing packed cells into clusters: groups that cannot affect each other for some generations.
 
-The work follows the live cells, not the area: stepping is on words, and labelling is on runs.
+Cells are stepped 64 at a time and labelled a run at a time, so empty space costs little.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from gol_gpu.analysis.shapes import HORIZON, MAX_SIZE
 from gol_gpu.core.cells import Integers
 from gol_gpu.rules.base import Rule
 
-# Words stepped at a time, so that the temporaries stay in the cache.
+# This many words are stepped at a time, so that temporary arrays stay in the processor's cache.
 _BAND_WORDS = 1 << 14
 _ONE, _LAST = np.uint64(1), np.uint64(63)
 
@@ -65,7 +65,7 @@ def _set_bits(words: Words) -> Integers:
 @dataclass(frozen=True)
 class Clusters:
     places: Integers
-    """Of the live cells, in reading order."""
+    """The places of the live cells, in reading order."""
     label: NDArray[np.int32]
     """The cluster of each live cell."""
     first: Integers
@@ -88,10 +88,10 @@ class Clusters:
 
 def find_clusters(words: Words, reach: Words) -> Clusters:
     """Return the live cells of `words`, grouped by the connected regions of `reach`."""
-    # SciPy takes longer to import than all else, and most commands never get here.
+    # SciPy is slow to import, and most commands never get here.
     from scipy.sparse import csgraph, csr_array
 
-    # With the last column dead, no run goes on into the next row.
+    # The last column is cleared, so that no run goes on into the next row.
     words, reach = words.copy(), reach.copy()
     for bits in (words, reach):
         bits[:, -1] &= ~(_ONE << _LAST)

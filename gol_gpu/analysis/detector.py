@@ -1,10 +1,9 @@
-"""From an excerpt to a survey, learning unknown shapes on the way."""
+"""The detector: it turns an excerpt into a survey, and adds unknown shapes to its catalogue on the way."""
 
 import math
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gol_gpu.analysis.catalogue import Catalogue
 from gol_gpu.analysis.clusters import Clusters, advance, find_clusters
@@ -13,20 +12,20 @@ from gol_gpu.analysis.hashing import ROW
 from gol_gpu.analysis.naming import Shapes
 from gol_gpu.analysis.shapes import HORIZON, MAX_PERIOD, MAX_SIZE
 from gol_gpu.analysis.survey import Survey
-from gol_gpu.core.cells import Integers, Rect
+from gol_gpu.core.cells import Integers, Mask, Rect
 from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.tasks import Steps, Task
 from gol_gpu.rules.base import Rule
 
-# Unknown shapes are tried again as the larger groups that they join within these many generations.
+# A *long study* tries an unknown shape again with the neighbours that it meets in so many generations.
 _LONGER_HORIZONS = (12, 32, 64, MAX_PERIOD)
-# They are run in squares of this side, so that one unknown shape does not cost a whole tile.
+# It runs squares of this side, so that one unknown shape does not cost a whole sector.
 _SQUARE = 512
 # A catalogue that has learned this many shapes is begun afresh.
-_MOST_SHAPES = 200_000
+_MAX_SHAPES = 200_000
 
 
-def _inside(places: Integers, rect: Rect) -> NDArray[np.bool]:
+def _inside(places: Integers, rect: Rect) -> Mask:
     x, y = places & ROW - 1, places >> 16
     return (x >= rect.x) & (x < rect.x + rect.width) & (y >= rect.y) & (y < rect.y + rect.height)
 
@@ -40,7 +39,7 @@ class Detector:
 
     def survey(self, excerpt: Excerpt, seconds: float = math.inf) -> Survey:
         """Return the structures in an excerpt, spending about `seconds` at most on unknown shapes."""
-        if self._catalogue.revision > _MOST_SHAPES:
+        if self._catalogue.revision > _MAX_SHAPES:
             self._catalogue, self._long_study = Catalogue(self._rule), None
         words, core = excerpt.words(), excerpt.core._replace(x=MARGIN, y=MARGIN)
         if not self._rule._has_structures:
@@ -90,20 +89,21 @@ class Detector:
                     self._catalogue.study(points, hash, longest)
                 yield None
 
-    def _study_longer(
-        self, words: Words, clusters: Clusters, unknown: NDArray[np.bool], deadline: Deadline
-    ) -> bool:
-        """Go on with the long study, and return whether these very clusters have now been through one."""
+    def _study_longer(self, words: Words, clusters: Clusters, unknown: Mask, deadline: Deadline) -> bool:
+        """Go on with the long study, and return whether it has ended and was about these clusters."""
         subject = int(unknown.sum()), int(clusters.hashes[unknown].sum())
-        # An old study is given up when the board has become much quieter, or there is time for all.
+        # An old study is given up when the board has become much quieter, or when time is no object.
         if self._long_study is None or 2 * subject[0] < self._subject[0] or deadline.remaining == math.inf:
-            self._long_study, self._subject = Task(self._squares(words, clusters.first[unknown])), subject
+            self._long_study, self._subject = (
+                Task(self._long_study_steps(words, clusters.first[unknown])),
+                subject,
+            )
         if not self._long_study.run(deadline):
             return False
         self._long_study = None
         return subject == self._subject
 
-    def _squares(self, words: Words, seeds: Integers) -> Steps[None]:
+    def _long_study_steps(self, words: Words, seeds: Integers) -> Steps[None]:
         x, y = seeds & ROW - 1, seeds >> 16
         square = (y - MARGIN + MAX_SIZE) // _SQUARE * ROW + (x - MARGIN + MAX_SIZE) // _SQUARE
         for which in (square == index for index in np.unique(square)):
@@ -116,9 +116,8 @@ class Detector:
                 yield None
                 if generations in _LONGER_HORIZONS:
                     groups = find_clusters(cells, reach)
-                    yield from self._study(
-                        groups, groups.label[groups.places.searchsorted(local)], generations
-                    )
+                    unknown = groups.label[groups.places.searchsorted(local)]
+                    yield from self._study(groups, unknown, generations)
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,6 @@
 """64-bit hashes of shapes, the same wherever a shape lies.
 
-A *place* is a cell as one number, `y << 16 | x`, so that places add as points do and sort in reading order.
+A *place* is a cell as one number, `y << 16 | x`, so places add as points do, and sort in reading order.
 A shape's hash is the sum, over its cells, of a scramble of their distance from its first cell.
 """
 

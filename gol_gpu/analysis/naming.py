@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gol_gpu.analysis.catalogue import Catalogue, Part
 from gol_gpu.analysis.clusters import Clusters
-from gol_gpu.core.cells import Integers
+from gol_gpu.core.cells import Integers, Mask
 
 PARTS = np.dtype([(name, np.int64) for name in Part._fields])
 
@@ -20,7 +20,7 @@ class Shapes:
         hashes, self.of_cluster = np.unique(clusters.hashes, return_inverse=True)
         self.hashes: list[int] = hashes.tolist()
 
-    def name(self, catalogue: Catalogue) -> tuple[NDArray[np.void], NDArray[np.bool]]:
+    def name(self, catalogue: Catalogue) -> tuple[NDArray[np.void], Mask]:
         """Return the structures, as PARTS in the clusters' places, and which clusters they account for."""
         clusters = self.clusters
         known = [catalogue.singles.get(hash, ()) for hash in self.hashes]
@@ -36,28 +36,22 @@ class Shapes:
         composites, taken = self._composites(catalogue, np.flatnonzero(anchors[self.of_cluster]))
         return np.concatenate([parts.compress(~taken[owner]), *composites]), taken | (counts > 0)
 
-    def _composites(
-        self, catalogue: Catalogue, anchors: Integers
-    ) -> tuple[list[NDArray[np.void]], NDArray[np.bool]]:
+    def _composites(self, catalogue: Catalogue, anchors: Integers) -> tuple[list[NDArray[np.void]], Mask]:
         """Return the structures that consist of several clusters, and which clusters those are."""
         first, hashes = self.clusters.first, self.clusters.hashes
         order = np.argsort(first, kind="stable")
         in_order, taken, found = first[order], np.zeros(len(first), bool), []
-        candidates = [
-            (composite, anchor)
-            for anchor in anchors.tolist()
-            for composite in catalogue.composites[int(hashes[anchor])]
-        ]
+        candidates = [(each, at) for at in anchors.tolist() for each in catalogue.composites[int(hashes[at])]]
         for composite, anchor in sorted(candidates, key=lambda candidate: candidate[0].rank):
-            place, pieces = int(first[anchor]), [anchor]
+            place, members = int(first[anchor]), [anchor]
             for offset, hash in composite.others:
                 cluster = order[min(int(in_order.searchsorted(place + offset)), len(order) - 1)]
                 if first[cluster] != place + offset or hashes[cluster] != hash:
                     break
-                pieces.append(cluster)
+                members.append(cluster)
             else:
-                if not taken[pieces].any():
-                    taken[pieces] = True
+                if not taken[members].any():
+                    taken[members] = True
                     found.append(_placed(np.array(composite.parts, PARTS), place))
         return found, taken
 

@@ -20,9 +20,8 @@ def separate(shape: int, rule: Rule, generations: int, travel: int | None) -> li
 
     def merge(which: list[int]) -> None:
         for bits in (firsts, parts):
-            bits[:] = [b for i, b in enumerate(bits) if i not in which] + [
-                reduce(or_, (bits[i] for i in which))
-            ]
+            merged = reduce(or_, (bits[i] for i in which))
+            bits[:] = [*(each for i, each in enumerate(bits) if i not in which), merged]
 
     for _ in range(generations):
         whole = step(whole, rule)[0]
@@ -39,7 +38,7 @@ def separate(shape: int, rule: Rule, generations: int, travel: int | None) -> li
         if len(parts) == 1:
             return [Placed(shape, 0)]
 
-    # A spark affects nothing, yet belongs to whatever throws it off again.
+    # A spark dies without affecting anything, yet belongs to the part that produces it in each period.
     if travel is not None:
         while pair := _overlapping(parts, [bits << room + travel >> room for bits in firsts]):
             merge(pair)

@@ -20,8 +20,8 @@ from gol_gpu.formats import apgcode
 from gol_gpu.rules.base import Rule
 
 STILL_LIFE, OSCILLATOR, SPACESHIP, GUN = "still life", "oscillator", "spaceship", "gun"
-# What a gun sends out is told from the gun by coming back, moved, within this period.
-_SHOT_PERIOD = 4
+# A part of a gun counts as a spaceship that has left it if it comes back, moved, within this period.
+_MAX_SHIP_PERIOD = 4
 _STREAM_GENERATIONS = 512
 
 
@@ -37,7 +37,7 @@ class Species:
 
     @property
     def speed(self) -> str:
-        """Such as "c/4 diagonal", or "" for what stays in place."""
+        """The speed in words such as "c/4 diagonal", or "" for what stays in place."""
         far, near = self.travel
         if not far:
             return ""
@@ -55,7 +55,7 @@ class Orbit:
 
     species: Species
     phases: list[Integers]
-    """One period; for a gun two, since in its first it has no stream yet."""
+    """They cover one period. A gun has two, because in the first it has no stream yet."""
     velocity: tuple[int, int]
     envelope: Integers
     """Every cell that lives in some phase."""
@@ -110,7 +110,7 @@ def periodic(cycle: list[Placed], name: str | None = None) -> Orbit | None:
 def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
     """Return the orbit of a shape that repeats in place but for the spaceships that leave it."""
     bodies: list[Placed] = []
-    shots: set[Placed] = set()
+    ships: set[Placed] = set()
     body, period, finder = Placed(shape, 0), 0, PeriodFinder()
     finder.note(0, body)
     while not period or len(bodies) < 2 * period:
@@ -120,32 +120,32 @@ def gun(shape: int, rule: Rule, name: str | None) -> Orbit | None:
         following = list(islice(shapes.evolution(body.shape, rule), 2))
         if len(following) < 2:
             return None
-        body, left = _part_with_shots(Placed(following[1].shape, body.shift + following[1].shift), rule)
-        shots.update(left)
+        body, left = _split_off_spaceships(Placed(following[1].shape, body.shift + following[1].shift), rule)
+        ships.update(left)
         if not period and (found := finder.note(len(bodies), body)):
             period = found.period
     phases = [body.points() for body in bodies]
     # Guns have no apgcode. This one is made in the same way, under a prefix of our own.
     code = f"gun{period}_{apgcode.canonical(phases[-period:])}"
     orbit = Orbit.of(Species(code, name, GUN, period, (0, 0), phases[0]), phases, (0, 0))
-    return replace(orbit, streams=tuple(stream for shot in shots for stream in _streams(shot, rule)))
+    return replace(orbit, streams=tuple(stream for ship in ships for stream in _streams(ship, rule)))
 
 
-def _streams(shot: Placed, rule: Rule) -> Iterator[Stream]:
-    cycle = shapes.cycle(shot.shape, rule, _SHOT_PERIOD)
+def _streams(ship: Placed, rule: Rule) -> Iterator[Stream]:
+    cycle = shapes.cycle(ship.shape, rule, _MAX_SHIP_PERIOD)
     if cycle and (orbit := periodic(cycle)):
-        start = np.array(shapes.offset_of(shot.shift))
+        start = np.array(shapes.offset_of(ship.shift))
         laps = np.arange(_STREAM_GENERATIONS // orbit.species.period)[:, None] * orbit.velocity
         yield Stream(orbit.species, *_distinct([each + start + lap for lap in laps for each in orbit.phases]))
 
 
-def _part_with_shots(body: Placed, rule: Rule) -> tuple[Placed, list[Placed]]:
+def _split_off_spaceships(body: Placed, rule: Rule) -> tuple[Placed, list[Placed]]:
     """Return a gun without the spaceships that have come free of it, and those."""
-    bits, shots = body.shape, []
+    bits, ships = body.shape, []
     for cluster in shapes.clusters(body.shape, rule):
-        cycle = shapes.cycle(cluster.shape, rule, _SHOT_PERIOD)
+        cycle = shapes.cycle(cluster.shape, rule, _MAX_SHIP_PERIOD)
         if cycle and cycle[-1].shift:
             bits ^= cluster.shape << cluster.shift
-            shots.append(Placed(cluster.shape, body.shift + cluster.shift))
+            ships.append(Placed(cluster.shape, body.shift + cluster.shift))
     shape, shift = Placed.of(bits)
-    return Placed(shape, body.shift + shift), shots
+    return Placed(shape, body.shift + shift), ships

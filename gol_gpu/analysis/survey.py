@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from gol_gpu.analysis.hashing import Hashes, scramble
 from gol_gpu.analysis.species import Orbit, Species
-from gol_gpu.core.cells import Integers, Rect
+from gol_gpu.core.cells import Integers, Mask, Rect
 from gol_gpu.core.topology import Topology
 
-# Generations are Python ints of any size; arrays get them modulo this, or cut off at it.
+# Generations are ints of any size. Before one goes into an array, it is reduced modulo this or cut off.
 _AGES = 1 << 40
 
 
@@ -46,19 +46,17 @@ class Survey:
     orbit: Integers
     phase: Integers
     origin: Integers
-    """(n, 2): where the orbit's origin is on the board."""
+    """Where each orbit's origin is on the board, as (n, 2)."""
     unidentified_cells: int = 0
     complete: bool = True
-    """False if the time for unknown shapes ran out."""
+    """It is False if the time for unknown shapes ran out."""
 
     def __len__(self) -> int:
         return len(self.orbit)
 
     def counts(self) -> Counter[Species]:
         counts: Counter[Species] = Counter()
-        for orbit, count in zip(
-            self.orbits, np.bincount(self.orbit, minlength=len(self.orbits)), strict=True
-        ):
+        for orbit, count in zip(self.orbits, np.bincount(self.orbit), strict=False):
             counts[orbit.species] += int(count)
         return +counts
 
@@ -71,33 +69,33 @@ class Survey:
 
     @cached_property
     def motion(self) -> Integers:
-        """(n, 3): the velocity's x and y, and the period."""
+        """The velocity's x and y, and the period, as (n, 3)."""
         table = [(*orbit.velocity, orbit.species.period) for orbit in self.orbits]
         return np.array(table, np.int64).reshape(-1, 3)[self.orbit]
 
     @cached_property
-    def moving(self) -> NDArray[np.bool]:
+    def moving(self) -> Mask:
         return np.array([any(orbit.velocity) for orbit in self.orbits], bool)[self.orbit]
 
-    def samples(self, most: int) -> Survey:
+    def samples(self, count: int) -> Survey:
         """Return no more than so many of each orbit."""
         order = np.argsort(self.orbit, kind="stable")
         orbits = self.orbit[order]
-        return self.only(order[np.arange(len(order)) - orbits.searchsorted(orbits) < most])
+        return self.only(order[np.arange(len(order)) - orbits.searchsorted(orbits) < count])
 
-    def _laps(self, generation: int) -> NDArray[np.float64]:
+    def _periods_until(self, generation: int) -> NDArray[np.float64]:
         elapsed = min(max(generation - self.generation, -_AGES), _AGES)
         return ((self.phase + elapsed) / self.motion[:, 2])[:, None]
 
     def origins_at(self, generation: int) -> Integers:
         """Return where the origins are at another generation, if nothing disturbs the structures."""
-        jumps = np.floor(self._laps(generation)).astype(np.int64)
+        jumps = np.floor(self._periods_until(generation)).astype(np.int64)
         return self.topology.wrap_points(self.origin + jumps * self.motion[:, :2])
 
     def middles_at(self, generation: int) -> NDArray[np.float64]:
-        """Return (n, 2) points that glide along with the structures, not wrapped."""
+        """Return (n, 2) points that move evenly along with the structures. They are not wrapped."""
         middles = np.array([orbit.envelope.mean(axis=0) + 0.5 for orbit in self.orbits]).reshape(-1, 2)
-        travelled = (self._laps(generation) - 0.5) * self.motion[:, :2]
+        travelled = (self._periods_until(generation) - 0.5) * self.motion[:, :2]
         return np.asarray(middles[self.orbit] + self.origin + travelled, np.float64)
 
     def at(self, cell: tuple[int, int], generation: int, reach: int = 0) -> Survey | None:
@@ -128,17 +126,12 @@ class Survey:
     def structures(self) -> list[Structure]:
         boxes: dict[tuple[int, int], list[int]] = {}
         found = []
-        for index, phase, (x, y) in zip(
-            self.orbit.tolist(), self.phase.tolist(), self.origin.tolist(), strict=True
-        ):
+        for index, phase, x, y in np.column_stack([self.orbit, self.phase, self.origin]).tolist():
             orbit = self.orbits[index]
             if (index, phase) not in boxes:
                 points = orbit.phases[phase]
-                boxes[index, phase] = [
-                    *points.min(axis=0).tolist(),
-                    *(np.ptp(points, axis=0) + 1).tolist(),
-                    len(points),
-                ]
+                corner, size = points.min(axis=0).tolist(), (np.ptp(points, axis=0) + 1).tolist()
+                boxes[index, phase] = [*corner, *size, len(points)]
             left, top, width, height, population = boxes[index, phase]
             kind, (x, y) = orbit.species, self.topology.wrap(x + left, y + top)
             facts = kind.apgcode, kind.name, kind.kind, kind.period, orbit.velocity

@@ -25,15 +25,15 @@ from gol_gpu.rules.life_like import LIFE
 from gol_gpu.rules.reference import next_generation
 
 _SAMPLES = 64
-_MOST_SKIPPED = 8
+_MAX_SKIPPED = 8
 
 
 @dataclass(frozen=True)
 class Job:
     seconds: float
-    """For unknown shapes."""
+    """The time to spend on unknown shapes."""
     in_full: bool = True
-    """Otherwise only samples of each kind come back, so that a huge board's reports stay small."""
+    """If False, only samples of each species come back, so that the report stays small."""
     run: int | None = None
     """Appearances are counted over the jobs that share this number."""
     edits: int = 0
@@ -46,7 +46,7 @@ class Report:
     counts: Counter[Species]
     appeared: Counter[Species] | None
     generations: int
-    """How many were surveyed for it."""
+    """How many generations were surveyed for it."""
 
 
 @dataclass
@@ -73,14 +73,13 @@ def examine(excerpt: Excerpt, job: Job) -> Report:
             run.appearances.note(survey, job.edits)
         run.last, appeared = excerpt, run.appearances.counts and +run.appearances.counts
     newest = surveys[-1]
-    return Report(
-        newest if job.in_full else newest.samples(_SAMPLES), newest.counts(), appeared, len(surveys)
-    )
+    survey = newest if job.in_full else newest.samples(_SAMPLES)
+    return Report(survey, newest.counts(), appeared, len(surveys))
 
 
 def _between(first: Excerpt, last: Excerpt) -> list[Excerpt]:
-    """Return the few generations that slow frames skipped on a whole board, if the one leads to the other."""
-    if not 1 < last.generation - first.generation <= _MOST_SKIPPED + 1:
+    """Return the generations between two excerpts of a whole board, if they are few and had no edit."""
+    if not 1 < last.generation - first.generation <= _MAX_SKIPPED + 1:
         return []
     topology, excerpts = first.topology, []
     grid = first.snapshots[0].grid(topology.bounds)
@@ -91,7 +90,7 @@ def _between(first: Excerpt, last: Excerpt) -> list[Excerpt]:
 
 
 class Priority(Enum):
-    """A worker that yields runs only on processor time that nothing else wants."""
+    """An idle worker runs only on processor time that nothing else wants."""
 
     NORMAL = auto()
     IDLE_ONCE_STARTED = auto()
@@ -101,36 +100,36 @@ class Priority(Enum):
 def start_worker(priority: Priority) -> Executor:
     others = set(multiprocessing.active_children())
     # A forked process would share the window's OpenGL state.
-    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in, (priority,))
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _initialise, (priority,))
     if priority is Priority.IDLE:
         # The first job starts the process, whose imports alone would cost the window frames.
         worker.submit(int)
         for child in set(multiprocessing.active_children()) - others:
             if child.pid:
-                _make_yield(child.pid)
+                _lower_priority(child.pid)
     return worker
 
 
-def _settle_in(priority: Priority) -> None:
+def _initialise(priority: Priority) -> None:
     # Ctrl+C in a terminal reaches every process, and is the window's to deal with.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     importlib.import_module("scipy.sparse.csgraph")
     detector_for(LIFE)
     if priority is Priority.IDLE_ONCE_STARTED:
-        _make_yield(os.getpid())
+        _lower_priority(os.getpid())
 
 
-def _make_yield(process: int) -> None:
+def _lower_priority(process: int) -> None:
     if sys.platform != "win32":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process, 19)
             if sys.platform == "linux":
-                # Else a software renderer's threads take this core for busy, and crowd onto the others.
+                # Otherwise a software renderer's threads would avoid this core as busy.
                 os.sched_setscheduler(process, os.SCHED_IDLE, os.sched_param(0))
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

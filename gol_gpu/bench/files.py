@@ -20,7 +20,7 @@ def loading(side: int) -> Iterator[Figure]:
             contenders = {file.stem: partial(seconds, partial(load, file)) for file in (large, small)}
             if golly.installed():
                 contenders["golly"] = partial(golly.loading_seconds, large, algorithm)
-            times, key = in_turns(contenders, rounds=3), f"load_{ending[1:]}"
+            times, key = in_turns(3, **contenders), f"load_{ending[1:]}"
             yield Figure(f"{key}_ms", f"Loading a {side}² soup from {ending}", 1000 * times["large"], "ms")
             yield Figure(f"{key}_growth", "  against a tenth of it", times["large"] / times["small"], "×")
             if golly.installed():

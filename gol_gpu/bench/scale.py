@@ -6,48 +6,39 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from gol_gpu.bench.timing import DENSITY, SEED, Figure, in_turns
+from gol_gpu.bench.timing import Figure, in_turns
 from gol_gpu.bench.viewer import Viewer
-from gol_gpu.core.topology import Torus
 from gol_gpu.headless import shared_gpu
 from gol_gpu.workspace.settings import TOP_SPEED, Settings
-from gol_gpu.workspace.start import Start
 
 ZOOM_FRAMES = 180
 
 
 def _viewer(side: int, screen: tuple[int, int] = (1280, 720)) -> Viewer:
-    settings = Settings(detect=False, speed=TOP_SPEED)
-    return Viewer(shared_gpu(), Start(Torus(side, side), density=DENSITY, seed=SEED), settings, screen)
+    return Viewer(shared_gpu(), side, Settings(detect=False, speed=TOP_SPEED), screen)
 
 
-def _slow(times: list[float]) -> float:
-    return float(np.percentile(times, 95))
+def _slow_zoom(viewer: Viewer, zooms: int = 1) -> float:
+    return float(np.percentile([viewer.zoom(ZOOM_FRAMES) for _ in range(zooms)], 95))
 
 
 def frames(side: int) -> Iterator[Figure]:
-    vast, small = 16 * side, side // 4
-    with _viewer(vast) as large, _viewer(small) as little:
-        slow = in_turns(
-            {
-                "large": lambda: _slow(large.zoom(ZOOM_FRAMES)),
-                "little": lambda: _slow(little.zoom(ZOOM_FRAMES)),
-            },
-            3,
-        )
-        label = f"Slow frames of a paused zoom, {vast}² against {small}²"
+    huge, small = 16 * side, side // 4
+    with _viewer(huge) as large, _viewer(small) as little:
+        slow = in_turns(3, large=partial(_slow_zoom, large), little=partial(_slow_zoom, little))
+        label = f"Slow frames of a paused zoom, {huge}² against {small}²"
         yield Figure("zoom_over_small", label, slow["large"] / slow["little"], "×")
         large.workspace.playback.play()
-        playing = _slow([seconds for _ in range(3) for seconds in large.zoom(ZOOM_FRAMES)])
-        yield Figure(
-            "zoom_playing_ms", f"Slow frames of that zoom while the {vast}² soup plays", 1000 * playing, "ms"
-        )
+        playing = _slow_zoom(large, zooms=3)
+        label = f"Slow frames of that zoom while the {huge}² soup plays"
+        yield Figure("zoom_playing_ms", label, 1000 * playing, "ms")
     for screen in ((1280, 720), (1920, 1080)):
-        with _viewer(vast, screen) as viewer:
+        with _viewer(huge, screen) as viewer:
             viewer.zoom(ZOOM_FRAMES // 6)
             for state in ("paused", "playing"):
                 times = viewer.zoom(ZOOM_FRAMES)
@@ -70,7 +61,7 @@ def _peak_bytes(side: int, save: bool) -> int:
 
 
 def memory(side: int) -> Iterator[Figure]:
-    """On Linux, each in a fresh process. A GPU's own memory is not counted; a software renderer's is."""
+    """Measure in fresh processes, on Linux only. A software renderer's memory counts, but not a GPU's."""
     if sys.platform != "linux":
         return
     for key, doing, save in (("peak", "playing and zooming", False), ("peak_saving", "saving it too", True)):

@@ -22,25 +22,19 @@ def _run(world: World, pattern: Pattern, generations: int) -> float:
 
 
 def sleeping(side: int) -> Iterator[Figure]:
-    gun, vast, generations = load("gosper-glider-gun"), 16 * side, min(_GUN_GENERATIONS, 2 * side)
-    with YoungSoup(side, side) as young, World(vast) as world, soup(side, side) as ash:
+    gun, huge, generations = load("gosper-glider-gun"), 16 * side, min(_GUN_GENERATIONS, 2 * side)
+    with YoungSoup(side, side) as young, World(huge) as world, soup(side, side) as ash:
         while not ash.is_settled():
             ash.step(2400)
         times = in_turns(
-            {
-                "soup": lambda: 1 / young.rate(),
-                "gun": lambda: _run(world, gun, generations) / generations,
-                "ash": lambda: seconds(lambda: ash.step(1000)) / 1000,
-            }
+            soup=lambda: 1 / young.rate(),
+            gun=lambda: _run(world, gun, generations) / generations,
+            ash=lambda: seconds(lambda: ash.step(1000)) / 1000,
         )
         agree(world.population == gun.evolve(generations).population, "the reference")
     label = f"against one of a young {side}² soup"
-    yield Figure(
-        "gun_over_soup", f"A generation of a gun on {vast}², {label}", times["gun"] / times["soup"], "×"
-    )
-    yield Figure(
-        "ash_over_soup", f"A generation of that soup settled, {label}", times["ash"] / times["soup"], "×"
-    )
+    for key, what in (("gun", f"a gun on {huge}²"), ("ash", "that soup settled")):
+        yield Figure(f"{key}_over_soup", f"A generation of {what}, {label}", times[key] / times["soup"], "×")
 
 
 def against_golly(side: int) -> Iterator[Figure]:
@@ -59,7 +53,7 @@ def against_golly(side: int) -> Iterator[Figure]:
             ours = partial(_run, world, pattern, generations)
             ours()
             theirs = partial(golly.running_seconds, file, generations, world.to_pattern(), algorithm)
-            times = in_turns({"ours": ours, "golly": theirs}, rounds=3)
+            times = in_turns(3, ours=ours, golly=theirs)
             label = f"Our time for {generations:,} generations of {name}, against Golly's {algorithm}"
             key = f"{name}_over_{algorithm}".lower().replace("-", "_")
             yield Figure(key, label, times["ours"] / times["golly"], "×")

@@ -8,23 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gol_gpu.bench import golly
-from gol_gpu.bench.timing import (
-    DENSITY,
-    SEED,
-    Baseline,
-    Figure,
-    YoungSoup,
-    agree,
-    in_turns,
-    mean_seconds,
-    seconds,
-    soup,
-)
-from gol_gpu.core.soup import Soup
+from gol_gpu.bench import golly, timing
+from gol_gpu.bench.timing import Baseline, Figure, YoungSoup, agree, in_turns, mean_seconds, seconds, soup
 from gol_gpu.engines.gpu.diagnostics import DENSE_LENGTH, computes, plain_copying
 from gol_gpu.headless import shared_gpu
-from gol_gpu.rules.families import NAMED_RULES
 
 # The baselines get about this many cell updates a round, and the reference engine takes no larger board.
 _BASELINE_UPDATES, _BASELINE_CELLS = 1 << 28, 1 << 28
@@ -32,7 +19,7 @@ _COPIES = 32
 
 
 def _copying(width: int, height: int, cleanup: ExitStack) -> Callable[[], float]:
-    copy = cleanup.enter_context(plain_copying(shared_gpu(), width, height, Soup.of(DENSITY, SEED)))
+    copy = cleanup.enter_context(plain_copying(shared_gpu(), width, height, timing.SOUP))
     return lambda: _COPIES / mean_seconds(lambda: seconds(lambda: copy(_COPIES)))
 
 
@@ -46,10 +33,8 @@ def engines(width: int, height: int) -> dict[str, float]:
                 contenders["fragment"] = cleanup.enter_context(YoungSoup(width, height)).rate
         if width * height <= _BASELINE_CELLS:
             world = cleanup.enter_context(soup(width, height))
-            first, generations = (
-                world.read(),
-                min(max(DENSE_LENGTH, _BASELINE_UPDATES // (width * height)), 200),
-            )
+            first = world.read()
+            generations = min(max(DENSE_LENGTH, _BASELINE_UPDATES // (width * height)), 200)
             file = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "soup.rle"
             if golly.installed():
                 world.save(file)
@@ -68,7 +53,7 @@ def engines(width: int, height: int) -> dict[str, float]:
                     later.step(3 * generations)
                     run = partial(golly.running_seconds, file, 4 * generations, later.to_pattern())
                 contenders["bgolly"] = lambda: 4 * generations / run()
-        return in_turns(contenders)
+        return in_turns(**contenders)
 
 
 def variants(side: int) -> Iterator[Figure]:
@@ -81,11 +66,8 @@ def variants(side: int) -> Iterator[Figure]:
     }
     with ExitStack() as cleanup:
         soups = {"life": YoungSoup(side, side)}
-        soups |= {
-            key: YoungSoup(width, height, NAMED_RULES[rule])
-            for key, (_, width, height, rule) in others.items()
-        }
-        rates = in_turns({key: cleanup.enter_context(each).rate for key, each in soups.items()})
+        soups |= {key: YoungSoup(width, height, rule) for key, (_, width, height, rule) in others.items()}
+        rates = in_turns(**{key: cleanup.enter_context(each).rate for key, each in soups.items()})
     for key, (name, width, height, _) in others.items():
         ratio = rates[key] * width * height / (rates["life"] * side**2)
         yield Figure(f"{key}_over_life", f"Cells a second, {name} against Life on {side}²", ratio, "×")

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -10,11 +10,13 @@ import numpy as np
 
 from gol_gpu.core.cells import Grid
 from gol_gpu.core.errors import GraphicsError
+from gol_gpu.core.soup import Soup
 from gol_gpu.engines.gpu.diagnostics import DENSE_LENGTH
 from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 
 DENSITY, SEED = 0.375, 1
+SOUP = Soup.of(DENSITY, SEED)
 ROUNDS, ROUND_SECONDS = 5, 0.4
 _YOUNG = 1024
 _CHECKED_SIDE = 1024
@@ -54,11 +56,10 @@ def mean_seconds(measure: Callable[[], float]) -> float:
     return statistics.mean(times)
 
 
-def in_turns(contenders: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:
+def in_turns(rounds: int = ROUNDS, /, **contenders: Callable[[], float]) -> dict[str, float]:
     """Return the median of what each contender measures, after a round that warms it up."""
-    results = [
-        {name: measure() for name, measure in contenders.items()} for _ in range(min(rounds, ROUNDS) + 1)
-    ]
+    rounds = min(rounds, ROUNDS)
+    results = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds + 1)]
     return {name: statistics.median(result[name] for result in results[1:]) for name in contenders}
 
 

@@ -1,4 +1,4 @@
-"""The window's frame loop without the window and its panels, for timing frames."""
+"""The window's frame loop on a square soup, without the window and its panels, for timing frames."""
 
 import math
 import os
@@ -9,28 +9,29 @@ from typing import Self
 
 import numpy as np
 
+from gol_gpu.bench.timing import DENSITY, SEED
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.topology import Torus
 from gol_gpu.engines.registry import DEFAULT_ENGINE, engine_factory
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.renderer import BoardRenderer, DrawOptions, uses_overview
 from gol_gpu.render.themes import THEMES
-from gol_gpu.workspace.environment import Clipboard, Environment
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.state import Clipboard, Environment
 from gol_gpu.workspace.workspace import SIMULATION_SHARE, Workspace
 
 _FRAME_SECONDS = 1 / 60
 
 
 class Viewer:
-    def __init__(
-        self, gpu: Gpu, start: Start, settings: Settings, screen: tuple[int, int] = (1280, 720)
-    ) -> None:
+    def __init__(self, gpu: Gpu, side: int, settings: Settings, screen: tuple[int, int] = (1280, 720)):
         # Nothing is edited here, so nothing is autosaved.
-        environment = Environment(
-            engine_factory(DEFAULT_ENGINE, lambda: gpu), gpu, Clipboard(str, print), Path(os.devnull)
+        new_engine = engine_factory(DEFAULT_ENGINE, lambda: gpu)
+        environment = Environment(new_engine, gpu, Clipboard(str, print), Path(os.devnull))
+        self.workspace = Workspace(
+            Start(Torus(side, side), density=DENSITY, seed=SEED), settings, environment
         )
-        self.workspace = Workspace(start, settings, environment)
         self._gpu, self._target, self._renderer = gpu, Target(gpu, screen), BoardRenderer(gpu)
         camera = self.workspace.camera
         camera.screen, camera.free_area = screen, Rect(0, 0, *screen)
@@ -46,8 +47,8 @@ class Viewer:
             engine, camera = workspace.board.engine, workspace.camera
             urgent = not workspace.board_is_moving or uses_overview(camera.scale, heat=False)
             self._renderer.overview.schedule_update(engine, workspace.tasks, urgent)
-            look, surveys = DrawOptions(THEMES["dark"]), workspace.detection.coloured
-            self._renderer.draw(self._target.framebuffer, engine, camera, look, surveys, may_lag=True)
+            options = DrawOptions(THEMES["dark"], surveys=workspace.detection.coloured, may_lag=True)
+            self._renderer.draw(self._target.framebuffer, engine, camera, options)
             self._gpu.wait()
             times.append(time.perf_counter() - started)
             time.sleep(max(0.0, _FRAME_SECONDS - times[-1]))

@@ -58,11 +58,8 @@ def bench(size: tuple[int, int], also: tuple[str, ...], as_json: bool) -> None:
         if name in _USUAL or name in also or "all" in also:
             for key, label, value, unit in section(max(_MIN_SIDE, min(size))):
                 figures[key] = value
-                say(
-                    f"{label}: {float(f'{value:.3g}') if value < 1000 else round(value):,} {unit}".replace(
-                        " ×", "×"
-                    )
-                )
+                rounded = float(f"{value:.3g}") if value < 1000 else round(value)
+                say(f"{label}: {rounded:,} {unit}".replace(" ×", "×"))
     if as_json:
         engines = {
             name: {"generations_per_second": rate, "cell_updates_per_second": rate * cells}

@@ -52,7 +52,6 @@ def census(
         if rows:
             click.echo(f"{'count':>10}{'share':>8}  {'name':<{width}}{'kind':<12}{'period':>6}  apgcode")
         for apgcode, name, kind, number, period in rows:
-            click.echo(
-                f"{number:>10,}{number / total:>8.1%}  {name or '-':<{width}}{kind:<12}{period:>6}  {apgcode}"
-            )
+            share = f"{number / total:.1%}"
+            click.echo(f"{number:>10,}{share:>8}  {name or '-':<{width}}{kind:<12}{period:>6}  {apgcode}")
         click.echo(summary)

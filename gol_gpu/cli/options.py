@@ -22,6 +22,7 @@ from gol_gpu.workspace.files.autosave import autosave_folder, newest_autosave
 from gol_gpu.workspace.start import Start
 
 Command = Callable[..., None]
+POSITIVE, _SHARE = click.IntRange(min=1), click.FloatRange(0, 1)
 
 
 class Size(click.ParamType[tuple[int, int]]):
@@ -30,9 +31,7 @@ class Size(click.ParamType[tuple[int, int]]):
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
         return self.name
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[int, int]:
+    def convert(self, value: Any, param: Any, ctx: click.Context | None) -> tuple[int, int]:
         match = re.fullmatch(r"0*([1-9]\d{0,17})(?: *[x×] *0*([1-9]\d{0,17}))?", str(value).strip().lower())
         if not match:
             self.fail(f"{value!r} is not a size such as 300x200 or 4096", param, ctx)
@@ -64,13 +63,7 @@ def board_options(command: Command) -> Command:
     @click.argument("source", required=False)
     @click.option("--size", type=Size(), help="The board's size in cells; one number for a square.")
     @click.option("--rule", metavar="RULE", help="Such as B36/S23. Default: the file's, else B3/S23.")
-    @click.option(
-        "--random",
-        "density",
-        type=click.FloatRange(0, 1),
-        metavar="DENSITY",
-        help="Start from a random board.",
-    )
+    @click.option("--random", "density", type=_SHARE, metavar="DENSITY", help="Start from a random board.")
     @click.option("--seed", type=int, metavar="N", help="The same seed gives the same random board.")
     @click.option("--resume", is_flag=True, help="Start from the board that the window last saved.")
     @functools.wraps(command)

@@ -3,14 +3,20 @@
 import re
 import sys
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
 
 from gol_gpu.analysis.bounds import finding_future_bounds, live_bounds
 from gol_gpu.cli.advancing import RunPlan, progress_bar
-from gol_gpu.cli.options import Size, board_options, engine_option, generations_option, output_option
+from gol_gpu.cli.options import (
+    POSITIVE,
+    Size,
+    board_options,
+    engine_option,
+    generations_option,
+    output_option,
+)
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.errors import BoardError
@@ -41,32 +47,22 @@ def _region(ctx: click.Context, param: click.Parameter, text: str | None) -> Rec
 @click.option("--theme", type=click.Choice(list(THEMES)), default="dark", show_default=True)
 @click.option("--heat", is_flag=True, help="Light births and deaths, with fading trails.")
 @click.option("--colours/--no-colours", default=True, help="Colour the structures. Default: on.")
-@click.option(
-    "--frames", type=click.IntRange(min=1), metavar="F", help=f"Of a film. Default: {USUAL_FRAMES}."
-)
-@click.option("--step", type=click.IntRange(min=1), default=1, metavar="N", help="Generations a frame.")
+@click.option("--frames", type=POSITIVE, metavar="F", help=f"Of a film. Default: {USUAL_FRAMES}.")
+@click.option("--step", type=POSITIVE, default=1, metavar="N", help="Generations a frame.")
 @click.option("--fps", type=float, metavar="RATE", help=f"Frames a second. Default: {USUAL_FPS}.")
 @click.option("--loop", is_flag=True, help="Film exactly one period of what is shown.")
 @engine_option
-def render(
-    start: Start,
-    generations: int,
-    output: Path,
-    fit: bool,
-    region: Rect | None,
-    theme: str,
-    engine: str,
-    **options: Any,
-) -> None:
+def render(start: Start, generations: int, fit: bool, region: Rect | None, **options: Any) -> None:
     """Write a picture or a film of a board."""
-    export = ExportOptions(output, theme=THEMES[theme], **options)
+    output, engine, theme = options.pop("output"), options.pop("engine"), THEMES[options.pop("theme")]
+    export = ExportOptions(output, theme=theme, **options)
     if fit and region:
         raise click.UsageError("give --fit or --region, not both")
     if export.loop and export.frames:
         raise click.UsageError("give --frames or --loop, not both")
     export.check()
     rect = region or start.topology.bounds
-    if rect.width > start.topology.width or rect.height > start.topology.height:
+    if not start.topology.fits(rect.width, rect.height):
         raise BoardError("the region is larger than the {}x{} board".format(*start.topology.size))
     if not fit and not export.loop:
         export.timing(export.size_for(rect), None)
@@ -75,13 +71,10 @@ def render(
         if fit:
             future = finding_future_bounds(board, export.generations_to_frame, REAL_TIME)
             rect = complete(future).grown(FIT_MARGIN)
-        elif (
-            not region and sys.stderr.isatty() and 20 * max(live_bounds(board)[2:]) < max(start.topology.size)
-        ):
+        elif not region and sys.stderr.isatty() and 20 * max(live_bounds(board)[2:]) < max(rect[2:]):
             click.echo("The pattern is a speck on the whole board; add --fit to see it large.", err=True)
-        _run_with_progress(
-            filming(shared_gpu(), board, rect, export, partial(board.stepping_to, clock=REAL_TIME))
-        )
+        advance = partial(board.stepping_to, clock=REAL_TIME)
+        _run_with_progress(filming(shared_gpu(), board, rect, export, advance))
 
 
 def _run_with_progress(steps: Steps[None]) -> None:

@@ -14,19 +14,9 @@ from gol_gpu.rules.reference import step
 from gol_gpu.world import World
 
 _RULES = ("B3/S23", "B36/S23", "B3678/S34678", "B1357/S02468", "B0123478/S01234678", "B03/S23")
-# The sizes go from a single cell up, even and uneven on either axis. The last four suit the compute shader.
-_SIZES = (
-    (1, 1),
-    (2, 3),
-    (5, 37),
-    (16, 8),
-    (64, 64),
-    (300, 300),
-    (1021, 1019),
-    (1024, 1031),
-    (1079, 1024),
-    (1024, 1024),
-)
+# The sizes go from a single cell up, even and uneven on either axis. The large ones suit the compute shader.
+_SMALL_SIZES = (1, 1), (2, 3), (5, 37), (16, 8), (64, 64), (300, 300)
+_LARGE_SIZES = (1021, 1019), (1024, 1031), (1079, 1024), (1024, 1024)
 # These steps use every length of pass, alone and together.
 _STEPS = (1, 3, 6, 8, 21)
 _LONG_STEPS = (200, 7, 1, 300)
@@ -38,7 +28,7 @@ Comparison = tuple[str, Grid, Grid]
 
 
 def _soups(rule: str) -> Iterator[Comparison]:
-    for width, height in _SIZES:
+    for width, height in _SMALL_SIZES + _LARGE_SIZES:
         with World(width, height, rule) as gpu, World(width, height, rule, "numpy") as reference:
             worlds, name = (gpu, reference), f"{width}x{height}"
             for world in worlds:

@@ -52,6 +52,10 @@ class Rect(NamedTuple):
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
 
     @property
+    def middle(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         """The index of the rectangle into a grid."""
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)

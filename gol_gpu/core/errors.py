@@ -1,4 +1,4 @@
-"""Refusals. Each message is one line with the cause and, where there is one, the remedy."""
+"""The errors, which are called *refusals*. A message is one line with the cause and, where there is one, the remedy."""
 
 import operator
 from typing import SupportsIndex
@@ -28,14 +28,14 @@ class GraphicsError(GolError, RuntimeError):
     """There is no display, no usable OpenGL, or no room on the GPU."""
 
 
-def whole(value: SupportsIndex, what: str, least: int | None = None) -> int:
+def whole(value: SupportsIndex, what: str, minimum: int | None = None) -> int:
     """Return `value` as an int, or refuse it by the name `what`."""
     try:
         number = operator.index(value)
     except TypeError:
         raise BoardError(f"{what} must be a whole number, not {value!r}") from None
-    if least is not None and number < least:
-        raise BoardError(f"{what} must be at least {least}, not {number}")
+    if minimum is not None and number < minimum:
+        raise BoardError(f"{what} must be at least {minimum}, not {number}")
     return number
 
 

@@ -29,7 +29,7 @@ def _scramble(h: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 @dataclass(frozen=True)
 class Soup:
-    """An endless random grid."""
+    """An endless random grid. A cell lives if its hash, less the lowest bit, is below the threshold."""
 
     keys: tuple[int, int]
     threshold: int

@@ -62,6 +62,11 @@ class Task(Generic[T]):
     _cancelled: bool = field(default=False, init=False)
     _awaited: Future[Any] | None = field(default=None, init=False)
 
+    @property
+    def blocks(self) -> bool:
+        """Whether the user sees it and it holds the board. All input but cancelling waits for such a task."""
+        return self.progress is not None and self.board_use is BoardUse.HOLDS
+
     def run(self, deadline: Deadline) -> bool:
         """Take one step, and more until the deadline. Return whether the task is done."""
         while not self.done:
@@ -127,14 +132,11 @@ class Scheduler:
 
     @property
     def blocking(self) -> Task[Any] | None:
-        """A task that the user sees and that holds the board. All input but cancelling waits for it."""
-        return next(
-            (task for task in self.running if task.progress and task.board_use is BoardUse.HOLDS), None
-        )
+        return next((task for task in self.running if task.blocks), None)
 
     def start(self, task: Task[Any], seconds: float) -> None:
         """Give a task its first slice now, so that a short one is never seen. It may raise a refusal."""
-        if task.progress and task.board_use is BoardUse.HOLDS:
+        if task.blocks:
             self.check_unblocked()
         self._tasks = [*self.running, task]
         task.run(Deadline(seconds, self.clock))

@@ -36,9 +36,12 @@ class Topology(ABC):
         return Rect(0, 0, self.width, self.height)
 
     @property
-    def middle(self) -> tuple[int, int]:
-        """The cell that Golly's coordinates call 0, 0."""
+    def origin(self) -> tuple[int, int]:
+        """The cell in the middle, which Golly's coordinates call 0, 0."""
         return self.width // 2, self.height // 2
+
+    def fits(self, width: int, height: int) -> bool:
+        return width <= self.width and height <= self.height
 
     def resized(self, width: int, height: int) -> Self:
         return replace(self, width=width, height=height)

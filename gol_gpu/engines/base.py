@@ -52,18 +52,8 @@ class Snapshot:
         return pieces_of_rows(self.rows(), self.rect.x, self.rect.y)
 
 
-@dataclass
-class Readback:
-    """Snapshots that have been asked for. An engine's subclass may copy them while other work goes on."""
-
-    snapshots: list[Snapshot]
-
-    def collect(self) -> list[Snapshot]:
-        """Return the snapshots, once. A frame after they were asked for, this does not have to wait."""
-        return self.snapshots
-
-    def release(self) -> None:
-        """Give the snapshots up without collecting them."""
+Readback = Callable[[], list[Snapshot]]
+"""Returns, once, snapshots that were asked for earlier. A frame later it does not have to wait."""
 
 
 class ViewSource(ABC):
@@ -138,7 +128,8 @@ class Engine(ABC):
 
     def begin_readback(self, rects: list[Rect]) -> Readback:
         """Ask for snapshots of the board as it is now, without waiting for them."""
-        return Readback([self.snapshot(rect) for rect in rects])
+        snapshots = [self.snapshot(rect) for rect in rects]
+        return lambda: snapshots
 
     def read(self, rect: Rect) -> Grid:
         return self.snapshot(rect).grid(rect)

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from gol_gpu.core.cells import Integers, Rect
 from gol_gpu.core.topology import Topology, Torus
-from gol_gpu.gl import Gpu, Target
+from gol_gpu.gl import Gpu, Shader, Target
 
 # Past this level, one fragment would loop for longer than drivers allow.
 MAX_LEVEL = 10
@@ -114,16 +116,14 @@ class ShadeMap:
 
     def coarsen(self, fine: ShadeMap, part: Rect | None = None) -> None:
         """Fill the map from one that is a level finer."""
-        self.draw(fine.region.coarser(), "coarsen.frag", {}, fine.as_input("fine"), part)
+        self.draw(fine.region.coarser(), self._gpu.shader("coarsen.frag"), part, **fine.as_input("fine"))
 
     def on_screen(self, name: str, corner: Point) -> dict[str, Any]:
         """Return the uniforms with which board.frag reads this map, given the screen's top left cell."""
         region, topology = self.region, self.region.topology
         left, top = region.area.x * region.side, region.area.y * region.side
         x, y = topology.wrap(*corner, (left, top))
-        cut_short = (
-            n * region.side - length for n, length in zip(region.squares.size, topology.size, strict=True)
-        )
+        cut_short = np.subtract(np.multiply(region.squares.size, region.side), topology.size).tolist()
         return {
             f"{name}Map": self.target.texture,
             f"{name}View": (x - left, y - top, topology.width - left, topology.height - top),
@@ -139,20 +139,14 @@ class ShadeMap:
             f"{name}Count": self.region.texels,
         }
 
-    def draw(
-        self, region: Region, name: str, defines: dict[str, int], uniforms: dict[str, Any], part: Rect | None
-    ) -> None:
-        """Fill the map, or a part of its texture, by running the shader of this name."""
+    def draw(self, region: Region, shader: Shader, part: Rect | None, **uniforms: Any) -> None:
+        """Fill the map, or a part of its texture, by running a shader."""
         self.target, self.region = self.target.at_least(region.texels), region
-        uniforms |= {
-            "size": region.topology.size,
-            "level": region.level,
-            "first": region.area[:2],
-            "squares": region.squares.size,
-        }
+        uniforms |= {"size": region.topology.size, "level": region.level}
+        uniforms |= {"first": region.area[:2], "squares": region.squares.size}
         side = _CELLS_A_DRAW >> min(region.level, MAX_LEVEL)
         for area in [part] if part else Rect(0, 0, *region.texels).split(side):
-            self._gpu.shader(name, **defines).draw(self.target.framebuffer, area, **uniforms)
+            shader.draw(self.target.framebuffer, area, **uniforms)
 
     def release(self) -> None:
         self.target.release()

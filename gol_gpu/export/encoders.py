@@ -13,10 +13,10 @@ from PIL import GifImagePlugin, Image
 
 AddFrame = Callable[[Image.Image], None]
 
-WEBP_MOST_PIXELS = 150_000_000
-"""In all frames together, since Pillow wants them all at once."""
+WEBP_MAX_PIXELS = 150_000_000
+"""This counts all frames together, because Pillow needs them all in memory at once."""
 MP4_REMEDY = "MP4 needs an extra: `uv sync --extra mp4`, or `pip install av`"
-_CLEAR = 255
+_TRANSPARENT = 255
 
 
 def can_write_mp4() -> bool:
@@ -37,9 +37,9 @@ def _palette(pixels: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.
     """Return up to 255 colours, and which of them stands for each RGBX pixel."""
     distinct, which, counts = np.unique(pixels, return_inverse=True, return_counts=True)
     colours = distinct.view(np.uint8).reshape(-1, 4)[:, :3]
-    if len(colours) <= _CLEAR:
+    if len(colours) <= _TRANSPARENT:
         return colours, which
-    reduced = Image.fromarray(colours[None]).quantize(_CLEAR, Image.Quantize.MEDIANCUT)
+    reduced = Image.fromarray(colours[None]).quantize(_TRANSPARENT, Image.Quantize.MEDIANCUT)
     palette, entries = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3), np.asarray(reduced)[0]
     # Each entry becomes the commonest of its colours, so that the background is the same in every frame.
     order = counts.argsort()
@@ -49,7 +49,7 @@ def _palette(pixels: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], NDArray[np.
 
 @contextmanager
 def _gif(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
-    """Written frame by frame, since Pillow's `save` would hold them all. Unchanged pixels are transparent."""
+    """Write frame by frame, since Pillow's `save` would hold them all. Unchanged pixels are transparent."""
     durations, previous = _durations(fps, 10), None
 
     def add(frame: Image.Image) -> None:
@@ -57,14 +57,14 @@ def _gif(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
         pixels = np.frombuffer(frame.tobytes("raw", "RGBX"), np.uint32).reshape(frame.height, frame.width)
         changed = np.ones(pixels.shape, bool) if previous is None else pixels != previous
         palette, which = _palette(pixels[changed])
-        indices = np.full(pixels.shape, _CLEAR, np.uint8)
+        indices = np.full(pixels.shape, _TRANSPARENT, np.uint8)
         indices[changed] = which
         indexed = Image.fromarray(indices)
         indexed.putpalette(palette.tobytes().ljust(768, b"\0"))
         if previous is None:
             stream.writelines(GifImagePlugin.getheader(indexed, info={"loop": 0})[0])
         options = {"duration": next(durations), "disposal": 1, "include_color_table": True}
-        options |= {} if previous is None else {"transparency": _CLEAR}
+        options |= {} if previous is None else {"transparency": _TRANSPARENT}
         stream.writelines(GifImagePlugin.getdata(indexed, (0, 0), **options))
         previous = pixels
 
@@ -77,9 +77,8 @@ def _webp(stream: BinaryIO, fps: float) -> Iterator[AddFrame]:
     frames: list[Image.Image] = []
     yield frames.append
     durations = [duration for _, duration in zip(frames, _durations(fps, 1), strict=False)]
-    frames[0].save(
-        stream, "WEBP", save_all=len(frames) > 1, append_images=frames[1:], duration=durations, lossless=True
-    )
+    first, *rest = frames
+    first.save(stream, "WEBP", save_all=bool(rest), append_images=rest, duration=durations, lossless=True)
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def filming(gpu: Gpu, board: Board, rect: Rect, options: ExportOptions, advance:
             if core and frame >= 0:
                 seconds = _SURVEY_SECONDS if frame else _FIRST_SURVEY_SECONDS
                 surveys = [(yield from result_of(thread.submit(survey_of, Excerpt.of(board, core), seconds)))]
-            renderer.draw(target.framebuffer, board.engine, camera, look, surveys)
+            renderer.draw(target.framebuffer, board.engine, camera, replace(look, surveys=surveys))
             gpu.wait()
             if frame >= 0:
                 picture = Image.frombytes("RGB", camera.screen, target.read(), "raw", "RGBX", 0, -1)

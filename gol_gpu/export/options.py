@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.errors import BoardError, PatternError
-from gol_gpu.export.encoders import ENCODERS, MP4_REMEDY, WEBP_MOST_PIXELS, can_write_mp4
+from gol_gpu.export.encoders import ENCODERS, MP4_REMEDY, WEBP_MAX_PIXELS, can_write_mp4
 from gol_gpu.formats.saving import check_writable
 from gol_gpu.render.camera import MAX_CELL_PIXELS
 from gol_gpu.render.themes import THEMES, Theme
@@ -87,9 +87,9 @@ class ExportOptions:
             frames = period // math.gcd(period, self.step)
             # A short period would flicker at the usual rate.
             fps = min(fps, 2 * frames)
-        if self.ending == ".webp" and frames * size[0] * size[1] > WEBP_MOST_PIXELS:
+        if self.ending == ".webp" and frames * size[0] * size[1] > WEBP_MAX_PIXELS:
             raise BoardError(
-                f"a WebP film holds {WEBP_MOST_PIXELS // (size[0] * size[1]):,} frames of "
+                f"a WebP film holds {WEBP_MAX_PIXELS // (size[0] * size[1]):,} frames of "
                 f"{size[0]}x{size[1]} at most; choose fewer or smaller frames, or GIF or MP4"
             )
         return frames, self.fps or fps

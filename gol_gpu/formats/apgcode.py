@@ -23,7 +23,7 @@ CODE = re.compile(
 )
 # A line break before what can only be more of a code.
 _WRAPPED = re.compile(r"(?<=\w) *+\n *+(?=[a-z]*+\d[0-9a-z]*+ *$)", re.MULTILINE)
-_MOST_CHARACTERS = 1_000_000
+_MAX_CHARACTERS = 1_000_000
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _AS_VALUES = bytes.maketrans(_DIGITS.encode(), bytes(range(36)))
@@ -55,8 +55,8 @@ def _spelled_out(zeros: re.Match[str]) -> str:
 
 def read(text: str) -> Pattern:
     """Return the pattern of the one apgcode in some text."""
-    if len(text) > _MOST_CHARACTERS:
-        raise TooLargeError(f"it is longer than the limit for an apgcode, {_MOST_CHARACTERS:,} characters")
+    if len(text) > _MAX_CHARACTERS:
+        raise TooLargeError(f"it is longer than the limit for an apgcode, {_MAX_CHARACTERS:,} characters")
     match, *others = CODE.finditer(_WRAPPED.sub("", text.lower()))
     code = quoted(match["code"])
     if any(other["code"] != match["code"] for other in others):

@@ -15,7 +15,7 @@ from gol_gpu.rules.life_like import LIFE
 
 # A 16,384² soup, the largest board that is practical as RLE, takes about 210 MB.
 MAX_BYTES = 256 << 20
-# Of the formats that are read line by line. Short lines are cheap to write and dear to hold.
+# This limits the formats that are read line by line, because each line costs Python much memory.
 MAX_LINES = 4_000_000
 
 _COMMENT = re.compile(r"^ *#(.*)", re.MULTILINE)
@@ -65,11 +65,8 @@ def rule_in(comments: list[str]) -> str:
 
 def credited(pattern: Pattern, comments: list[str]) -> Pattern:
     """Return a pattern with the name of #N, the authors of #O, and the text of #C, #D and untagged lines."""
-    remarks = (
-        line
-        for line in comments
-        if line.strip() and not re.match(r"CXRLE|Life 1\.0|[GNOPRr]([ \d-]|$)", line)
-    )
+    fields = re.compile(r"CXRLE|Life 1\.0|[GNOPRr]([ \d-]|$)")
+    remarks = (line for line in comments if line.strip() and not fields.match(line))
     return replace(
         pattern,
         name=next(iter(tagged(comments, "N")), ""),
@@ -119,7 +116,7 @@ def rule_with_torus(pattern: Pattern) -> str:
 def corner_on(pattern: Pattern, torus: Topology) -> tuple[int, int]:
     """Return where a pattern's top left is, measured from the top left of its torus."""
     x, y = pattern.position or (-(pattern.width // 2), -(pattern.height // 2))
-    return torus.wrap(x + torus.middle[0], y + torus.middle[1])
+    return torus.wrap(x + torus.origin[0], y + torus.origin[1])
 
 
 def to_stored(pattern: Pattern) -> Pattern:
@@ -127,16 +124,14 @@ def to_stored(pattern: Pattern) -> Pattern:
     if not pattern.torus or not pattern.rule._is_stored_inverted(pattern.generation):
         return pattern
     torus = Torus(*pattern.torus)
-    dead, (x, y) = (
-        np.tile(np.packbits(np.ones(torus.width, np.uint8)), (torus.height, 1)),
-        corner_on(pattern, torus),
-    )
+    x, y = corner_on(pattern, torus)
+    dead = np.tile(np.packbits(np.ones(torus.width, np.uint8)), (torus.height, 1))
     for left, top, grid in pattern._cells.bands():
         for part, where in torus.parts(Rect(x + left, y + top, grid.shape[1], grid.shape[0])):
             rows = np.pad(grid[where], ((0, 0), (part.x, torus.width - part.x - part.width)))
             dead[part.y : part.y + part.height] ^= np.packbits(rows, axis=1)
     cells = Cells(pieces_of_bits(dead))
-    return replace(pattern, _cells=cells, position=cells.bounds.moved(-torus.middle[0], -torus.middle[1])[:2])
+    return replace(pattern, _cells=cells, position=cells.bounds.moved(-torus.origin[0], -torus.origin[1])[:2])
 
 
 def from_stored(pattern: Pattern) -> Pattern:

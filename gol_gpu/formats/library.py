@@ -64,15 +64,13 @@ def search(query: str) -> list[Entry]:
     def text(entry: Entry) -> str:
         return " ".join([entry.key, entry.kind, entry.pattern.name, entry.description]).lower()
 
-    return [
-        entry for entry in entries().values() if all(word in text(entry) for word in query.lower().split())
-    ]
+    words = query.lower().split()
+    return [entry for entry in entries().values() if all(word in text(entry) for word in words)]
 
 
 def suggestion(name: str) -> str:
     """Return what to say to someone whose name for a pattern is not the library's."""
     key = key_of(name[:100])
-    near = difflib.get_close_matches(key, entries(), n=1) or [
-        e for e in entries() if len(key) > 3 and key in e
-    ]
+    containing = [each for each in entries() if len(key) > 3 and key in each]
+    near = difflib.get_close_matches(key, entries(), n=1) or containing
     return f"did you mean {near[0]}?" if near else "`gol-gpu patterns` lists the library"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.core.cells import Integers
+from gol_gpu.core.cells import Integers, Mask
 from gol_gpu.core.errors import PatternError, TooLargeError, quoted
 from gol_gpu.core.tasks import stop_if_cancelled
 from gol_gpu.formats import conventions
@@ -18,12 +18,12 @@ from gol_gpu.pattern import Pattern
 
 MARK = re.compile(r"^ *\[M2\]", re.MULTILINE | re.IGNORECASE)
 _NODE = re.compile(r"\d{1,18}(?: +\d{1,18}){4}|(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?", re.ASCII)
-_MOST_LEVELS = 1024
+_MAX_LEVELS = 1024
 _CHUNK = 1 << 13
 # Making the tree takes some ten times the memory of the cells.
-_MOST_WRITTEN_BYTES = 64 << 20
+_MAX_WRITTEN_BYTES = 64 << 20
 
-Refuse = Callable[[NDArray[np.bool], str], None]
+Refuse = Callable[[Mask, str], None]
 """Refuses the file, for this cause, at the first node that is marked."""
 
 
@@ -63,9 +63,8 @@ def _parse(lines: list[str]) -> Quadtree:
 
 def _check(tree: Quadtree, history: bool, refuse: Refuse) -> None:
     levels, children, nodes = tree.levels, tree.children.reshape(-1, 4), np.arange(len(tree.levels))
-    refuse(
-        (nodes > 0) & ((levels < 1) | (levels > _MOST_LEVELS)), f"a level must be from 1 to {_MOST_LEVELS}"
-    )
+    out_of_range = (levels < 1) | (levels > _MAX_LEVELS)
+    refuse((nodes > 0) & out_of_range, f"a level must be from 1 to {_MAX_LEVELS}")
     # Rules with more states go down to level 1, whose children are states.
     states, children = children * (levels == 1)[:, None], children * (levels > 1)[:, None]
     if history:
@@ -103,7 +102,7 @@ def read(text: str) -> Pattern:
         lines.pop()
     nodes = list(filter(None, lines))
 
-    def refuse(wrong: NDArray[np.bool], cause: str) -> None:
+    def refuse(wrong: Mask, cause: str) -> None:
         if wrong.any():
             number = [index for index, line in enumerate(lines) if line][wrong.argmax() - 1]
             raise PatternError(f"line {skipped + number + 1}: {cause}")
@@ -127,7 +126,7 @@ def read(text: str) -> Pattern:
 
 def write(pattern: Pattern) -> Iterator[bytes]:
     """Yield a pattern that was taken from a board."""
-    if pattern._cells.nbytes > _MOST_WRITTEN_BYTES:
+    if pattern._cells.nbytes > _MAX_WRITTEN_BYTES:
         raise TooLargeError("this board is too large for a macrocell file")
     pattern = conventions.to_stored(pattern)
     lines = ["[M2] (gol-gpu)", f"#R {conventions.rule_with_torus(pattern)}", f"#G {pattern.generation}"]
@@ -152,9 +151,8 @@ def write(pattern: Pattern) -> Iterator[bytes]:
 def _drawn(leaves: NDArray[np.uint64]) -> bytes:
     """Return leaves as lines, without the dead cells that end a row and the empty rows that end a leaf."""
     rows = leaves.view(np.uint8).reshape(-1, 8)
-    spellings = np.array(
-        [f"{n:08b}".rstrip("0").translate({48: ".", 49: "*"}) + "$" for n in range(256)], "S9"
-    )
+    bits = (f"{n:08b}".rstrip("0") for n in range(256))
+    spellings = np.array([row.replace("0", ".").replace("1", "*") + "$" for row in bits], "S9")
     text = np.full((len(rows), 9), b"\n", "S9")
     text[:, :8] = np.where(np.maximum.accumulate(rows[:, ::-1], axis=1)[:, ::-1], spellings[rows], b"")
     return text.tobytes().translate(None, b"\0")

@@ -16,7 +16,7 @@ from gol_gpu.core.limits import check_extent
 from gol_gpu.core.tasks import stop_if_cancelled
 
 LEAF = 3
-_TILE_LEVEL = 10
+_PIECE_LEVEL = 10
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,14 @@ class Quadtree:
         check_extent(right - left + 1, bottom - top + 1)
         nodes, level = np.array([[len(self.levels) - 1]]), int(self.levels[-1])
         x = y = 0
-        while level > _TILE_LEVEL:
+        while level > _PIECE_LEVEL:
             level -= 1
             rows = slice((top >> level) - 2 * y, (bottom >> level) - 2 * y + 1)
             columns = slice((left >> level) - 2 * x, (right >> level) - 2 * x + 1)
             nodes, x, y = self._opened(nodes)[rows, columns], left >> level, top >> level
 
         @cache
-        def tile(node: int) -> list[Piece]:
+        def pieces_of_node(node: int) -> list[Piece]:
             grid = np.array([[node]])
             for _ in range(level - LEAF):
                 grid = self._opened(grid)
@@ -64,7 +64,7 @@ class Quadtree:
 
         for row, column in np.argwhere(nodes).tolist():
             stop_if_cancelled()
-            for piece in tile(int(nodes[row, column])):
+            for piece in pieces_of_node(int(nodes[row, column])):
                 yield replace(piece, x=piece.x + (x + column << level), y=piece.y + (y + row << level))
 
     def _opened(self, nodes: Integers) -> Integers:
@@ -104,8 +104,7 @@ def quadtree_of(cells: Cells, x: int, y: int, level: int) -> Quadtree:
 def _leaves_of(piece: Piece, x: int, y: int) -> tuple[Integers, NDArray[np.uint64]]:
     """Return the place, y << 32 | x, and the bits of the leaves in which a piece at x, y has live cells."""
     rows = np.packbits(np.pad(piece.grid(), ((y % 8, -(y + piece.height) % 8), (x % 8, 0))), axis=1)
-    leaves = np.ascontiguousarray(rows.reshape(-1, 8, rows.shape[1]).transpose(0, 2, 1)).view(np.uint64)[
-        ..., 0
-    ]
+    squares = np.ascontiguousarray(rows.reshape(-1, 8, rows.shape[1]).transpose(0, 2, 1))
+    leaves = squares.view(np.uint64)[..., 0]
     ys, xs = np.nonzero(leaves)
     return (ys + y // 8) << 32 | (xs + x // 8), leaves[ys, xs]

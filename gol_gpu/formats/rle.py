@@ -86,11 +86,8 @@ def _find_body(code: str) -> tuple[re.Match[str] | None, int, str]:
 def _is_header(match: re.Match[str]) -> bool:
     code = match.string
     starts_line = not code[code.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
-    return (
-        starts_line
-        or bool(match["rule"])
-        or bool(re.match(r"\s*[0-9bo.A]*[$!]", code[match.end() : match.end() + 999]))
-    )
+    cells_follow = re.match(r"\s*[0-9bo.A]*[$!]", code[match.end() : match.end() + 999])
+    return bool(starts_line or match["rule"] or cells_follow)
 
 
 def _holds(box: tuple[int, int], cells: Cells) -> bool:
@@ -141,10 +138,8 @@ def _extended(comments: list[str]) -> tuple[tuple[int, int] | None, int]:
     generation = re.search(r"Gen *= *(\d[\d,]{0,999})(?!\S)", text, re.ASCII)
     if ("Pos" in text and not position) or ("Gen" in text and not generation):
         raise PatternError(f"{quoted('#' + text)} should read like '#CXRLE Pos=-5,3 Gen=100'")
-    return (
-        (int(position[1]), int(position[2])) if position else None,
-        int(generation[1].replace(",", "")) if generation else 0,
-    )
+    corner = (int(position[1]), int(position[2])) if position else None
+    return corner, int(generation[1].replace(",", "")) if generation else 0
 
 
 def write(pattern: Pattern) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -69,18 +69,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
+def _compressing(file: BinaryIO, wanted: bool) -> AbstractContextManager[gzip.GzipFile | BinaryIO]:
+    return gzip.GzipFile("", "wb", 4, file, mtime=0) if wanted else nullcontext(file)
+
+
 def save(pattern: Pattern, path: Path) -> None:
     """Write a pattern that was taken from a board, in the format that the name's ending stands for."""
     check_writable(path, PATTERN_ENDINGS)
     name, written = path.name.lower(), 0
     writer = WRITERS["." + name.removesuffix(".gz").rpartition(".")[2]]
     try:
-        with (
-            replacing(path) as file,
-            gzip.GzipFile("", "wb", 4, file, mtime=0)
-            if name.endswith(".gz")
-            else nullcontext(file) as stream,
-        ):
+        with replacing(path) as file, _compressing(file, name.endswith(".gz")) as stream:
             for part in writer(pattern):
                 stop_if_cancelled()
                 written += stream.write(part)

@@ -4,15 +4,11 @@ import codecs
 import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TextIO
 
 from gol_gpu.formats.saving import replacing
 
 TABLE_ENDINGS = (".csv",)
-
-
-class _Writable(Protocol):
-    def write(self, text: str, /) -> object: ...
 
 
 def _as_text(value: object) -> object:
@@ -20,7 +16,9 @@ def _as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else value
 
 
-def write_table(stream: _Writable, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_table(
+    stream: TextIO | codecs.StreamWriter, columns: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(map(_as_text, row) for row in rows)

@@ -39,9 +39,7 @@ class Camera:
 
     @property
     def free_middle(self) -> glm.dvec2:
-        return glm.dvec2(
-            self.free_area.x + self.free_area.width / 2, self.free_area.y + self.free_area.height / 2
-        )
+        return glm.dvec2(*self.free_area.middle)
 
     @property
     def moving(self) -> bool:
@@ -49,9 +47,9 @@ class Camera:
 
     @property
     def scale_range(self) -> tuple[float, float]:
-        """The least and the greatest scale: from the whole board to large cells."""
-        most = MAX_CELL_PIXELS * self.display_scale
-        return min(self._scale_to_fit(*self.topology.size), most / 4), most
+        """The smallest and the largest scale, which show the whole board and large cells."""
+        maximum = MAX_CELL_PIXELS * self.display_scale
+        return min(self._scale_to_fit(*self.topology.size), maximum / 4), maximum
 
     def point_at(self, pixel: glm.dvec2) -> glm.dvec2:
         return self.centre + (pixel - self._middle) / self.scale
@@ -84,7 +82,7 @@ class Camera:
 
     def change_board(self, topology: Topology) -> None:
         """Follow a resize about the middle of the board, and keep the same cells in view if any are left."""
-        self.centre += glm.dvec2(*topology.middle) - self.nearest_copy(glm.dvec2(*self.topology.middle))
+        self.centre += glm.dvec2(*topology.origin) - self.nearest_copy(glm.dvec2(*self.topology.origin))
         self.topology, (x, y) = topology, self.point_at(self.free_middle)
         self.zoom(1)
         if self._goal_scale > self.scale or not (0 <= x <= topology.width and 0 <= y <= topology.height):
@@ -106,8 +104,8 @@ class Camera:
         self.zoom_to(self._goal_scale * factor, anchor)
 
     def zoom_to(self, scale: float, anchor: glm.dvec2 | None = None) -> None:
-        least, most = self.scale_range
-        self._goal_scale = min(max(scale, least), most)
+        minimum, maximum = self.scale_range
+        self._goal_scale = min(max(scale, minimum), maximum)
         self._anchor, self._goal_point = self.free_middle if anchor is None else anchor, None
 
     def look_at(self, point: glm.dvec2) -> None:
@@ -117,12 +115,12 @@ class Camera:
     def fit(self, rect: Rect) -> None:
         """Start a flight to where a rectangle fills the free area."""
         self.zoom_to(self._scale_to_fit(rect.width, rect.height))
-        self.look_at(glm.dvec2(rect.x + rect.width / 2, rect.y + rect.height / 2))
+        self.look_at(glm.dvec2(*rect.middle))
 
     def frame(self, rect: Rect) -> None:
         """Show a rectangle at once, as large as the screen allows, with no margin and no limit of scale."""
         self.scale = self._goal_scale = min(self.screen[0] / rect.width, self.screen[1] / rect.height)
-        self.centre, self._goal_point = glm.dvec2(rect.x + rect.width / 2, rect.y + rect.height / 2), None
+        self.centre, self._goal_point = glm.dvec2(*rect.middle), None
 
     def advance(self, seconds: float) -> None:
         """Ease towards the goal; `math.inf` arrives at once."""

@@ -29,10 +29,8 @@ class _Pyramid:
 
     def __init__(self, gpu: Gpu, engine: Engine) -> None:
         self.engine, self.revision, self._source = engine, 0, engine.view_source(gpu)
-        self.maps = {
-            level: ShadeMap.blank(gpu, Region.whole(engine.topology, level))
-            for level in range(FIRST_LEVEL, MAX_LEVEL + 2)
-        }
+        regions = (Region.whole(engine.topology, level) for level in range(FIRST_LEVEL, MAX_LEVEL + 2))
+        self.maps = {region.level: ShadeMap.blank(gpu, region) for region in regions}
 
     def changed(self) -> list[Rect]:
         return self.engine.changed_since(self.revision, _SQUARE)
@@ -85,11 +83,8 @@ class Overview:
     def schedule_update(self, engine: Engine, tasks: Scheduler, urgent: bool) -> None:
         """Start a task that catches up with the board. If it is not urgent, do so only now and then."""
         self.maps(engine)
-        if (
-            self.revision != engine.revision
-            and not is_running(self._task)
-            and (urgent or self._throttle.ready)
-        ):
+        due = self.revision != engine.revision and (urgent or self._throttle.ready)
+        if due and not is_running(self._task):
             steps = self._throttle.measuring_steps(self._updating(engine))
             self._task = Task(steps, BoardUse.HOLDS, slice_seconds=_SLICE_SECONDS)
             tasks.start(self._task, _SLICE_SECONDS)

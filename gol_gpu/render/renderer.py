@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-import moderngl
+from moderngl import BLEND, NOTHING, Framebuffer
 from pyglm import glm
 
 from gol_gpu.analysis.excerpt import SECTOR_SIDE
@@ -38,6 +38,10 @@ class DrawOptions:
     """The brightness of the line that marks the seam."""
     marks: bool = False
     """Whether to draw nothing but the live cells, in a bright colour, over what is there."""
+    surveys: list[Survey] | None = None
+    """The structures to draw in their colours."""
+    may_lag: bool = False
+    """Whether a far view may show whichever generation the overview has, in place of updating it."""
 
 
 def level_of_detail(scale: float) -> float:
@@ -61,26 +65,14 @@ class BoardRenderer:
         self._source: tuple[Engine, ViewSource] | None = None
         self._shown: tuple[object, ...] = ()
 
-    def draw(
-        self,
-        into: moderngl.Framebuffer,
-        engine: Engine,
-        camera: Camera,
-        options: DrawOptions,
-        surveys: list[Survey] | None = None,
-        may_lag: bool = False,
-    ) -> None:
-        """Draw the board, with the structures of `surveys` in their colours.
-
-        With `may_lag`, a far view shows whichever generation the overview has, and does not update it.
-        """
+    def draw(self, into: Framebuffer, engine: Engine, camera: Camera, options: DrawOptions) -> None:
         board, scale, theme = engine.topology.size, camera.scale, options.theme
         top_left = camera.point_at(glm.dvec2(0, 0))
         corner, cells = (top_left.x, top_left.y), (camera.screen[0] / scale, camera.screen[1] / scale)
         level, blend = divmod(level_of_detail(scale), 1)
-        near = scale >= 1
+        near, surveys = scale >= 1, options.surveys
         if uses_overview(scale, options.heat):
-            if not may_lag:
+            if not options.may_lag:
                 self.overview.update(engine)
             fine, coarse = (self.overview.maps(engine)[int(level) + n] for n in (0, 1))
             surveys = None
@@ -89,7 +81,7 @@ class BoardRenderer:
         tint = glm.smoothstep(0, 1, (SECTOR_SIDE - max(cells)) / _TINT_FADE_CELLS) if surveys else 0.0
         if surveys and tint:
             self._tints.update(surveys, engine.generation, fine.region, theme)
-        self._gpu.ctx.enable_only(moderngl.BLEND if options.marks else moderngl.NOTHING)
+        self._gpu.ctx.enable_only(BLEND if options.marks else NOTHING)
         self._gpu.shader("board.frag", NEAR=near, HEAT=options.heat, TINT=tint > 0, MARKS=options.marks).draw(
             into,
             (0, 0, *camera.screen),
@@ -119,7 +111,7 @@ class BoardRenderer:
             trailColour=theme.trail,
             hotColour=theme.hot,
         )
-        self._gpu.ctx.disable(moderngl.BLEND)
+        self._gpu.ctx.disable(BLEND)
 
     def _maps_for(self, engine: Engine, camera: Camera, level: int, heat: bool) -> tuple[ShadeMap, ShadeMap]:
         """Return the fine and the coarse map of what the camera sees, making them if need be."""

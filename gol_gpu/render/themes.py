@@ -11,7 +11,7 @@ def _rgb(code: int) -> Colour:
     return (code >> 16) / 255, (code >> 8 & 255) / 255, (code & 255) / 255
 
 
-# A caption, the apgcode or kind that it stands for, and its colour on dark and on light.
+# Each row has a caption, the apgcode or kind that it stands for, and its colour on dark and on light.
 LEGEND = (
     ("Blinker", "xp2_7", 0xFF5252, 0xE02020),
     ("Glider", "xq4_153", 0xB77CFF, 0x8430E0),
@@ -36,7 +36,7 @@ class Theme:
     seam: Colour
     cell: Colour
     haze: Colour
-    """Thinly settled parts of the board, from afar."""
+    """The colour of thinly populated parts of the board, seen from afar."""
     birth: Colour
     death: Colour
     trail: Colour
@@ -48,47 +48,35 @@ class Theme:
     accent: Colour
     on_accent: Colour
     structures: tuple[Colour, ...]
-    """In the order of LEGEND."""
+    """They are in the order of LEGEND."""
 
     def colour_of(self, species: Species) -> Colour:
         return self.structures[_ROWS.get(species.apgcode, _ROWS[species.kind])]
 
 
+# Each colour of a theme is given on dark and then on light.
+_BACKGROUNDS = (0x080C18, 0x131A30), (0xFCFAF4, 0xE9EFF7)
+_COLOURS = {
+    "grid": (0x1A2238, 0xDCE1EA),
+    "seam": (0x7F93C9, 0x51618F),
+    "cell": (0xDFFBF4, 0x17233F),
+    "haze": (0x3FB4F0, 0x1D5FC2),
+    "birth": (0x5CF2A6, 0x0A9460),
+    "death": (0xF0487A, 0xE8527D),
+    "trail": (0x5B45D6, 0xA595F0),
+    "hot": (0xFFD166, 0xD43A00),
+    "panel": (0x161C2E, 0xFFFFFF),
+    "control": (0x252E48, 0xE8ECF4),
+    "text": (0xE6ECF7, 0x1B2438),
+    "muted": (0x93A0BE, 0x5D6984),
+    "accent": (0x4FD8C0, 0x0B8473),
+    "on_accent": (0x07201C, 0xFFFFFF),
+}
 THEMES = {
-    "dark": Theme(
-        background=(_rgb(0x080C18), _rgb(0x131A30)),
-        grid=_rgb(0x1A2238),
-        seam=_rgb(0x7F93C9),
-        cell=_rgb(0xDFFBF4),
-        haze=_rgb(0x3FB4F0),
-        birth=_rgb(0x5CF2A6),
-        death=_rgb(0xF0487A),
-        trail=_rgb(0x5B45D6),
-        hot=_rgb(0xFFD166),
-        panel=_rgb(0x161C2E),
-        control=_rgb(0x252E48),
-        text=_rgb(0xE6ECF7),
-        muted=_rgb(0x93A0BE),
-        accent=_rgb(0x4FD8C0),
-        on_accent=_rgb(0x07201C),
-        structures=tuple(_rgb(row[2]) for row in LEGEND),
-    ),
-    "light": Theme(
-        background=(_rgb(0xFCFAF4), _rgb(0xE9EFF7)),
-        grid=_rgb(0xDCE1EA),
-        seam=_rgb(0x51618F),
-        cell=_rgb(0x17233F),
-        haze=_rgb(0x1D5FC2),
-        birth=_rgb(0x0A9460),
-        death=_rgb(0xE8527D),
-        trail=_rgb(0xA595F0),
-        hot=_rgb(0xD43A00),
-        panel=_rgb(0xFFFFFF),
-        control=_rgb(0xE8ECF4),
-        text=_rgb(0x1B2438),
-        muted=_rgb(0x5D6984),
-        accent=_rgb(0x0B8473),
-        on_accent=_rgb(0xFFFFFF),
-        structures=tuple(_rgb(row[3]) for row in LEGEND),
-    ),
+    name: Theme(
+        background=(_rgb(_BACKGROUNDS[column][0]), _rgb(_BACKGROUNDS[column][1])),
+        structures=tuple(_rgb(row[2:][column]) for row in LEGEND),
+        **{part: _rgb(codes[column]) for part, codes in _COLOURS.items()},
+    )
+    for column, name in enumerate(("dark", "light"))
 }

@@ -13,6 +13,8 @@ from gol_gpu.engines.shade_map import Region
 from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.themes import Colour, Theme
 
+Texels = NDArray[np.uint32]
+
 
 def _texel(colour: Colour) -> np.uint32:
     return np.uint32(np.rint(np.multiply((*colour, 1), 255)).astype(np.uint8).view(np.uint32)[0])
@@ -22,7 +24,7 @@ class TintMap:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self.target = Target(gpu, (1, 1))
-        self._texels: NDArray[np.uint32] = np.zeros((0, 0), np.uint32)
+        self._texels: Texels = np.zeros((0, 0), np.uint32)
         self._painted: tuple[object, ...] = ()
         self._moving: list[Survey] = []
         self._generation: int | None = None
@@ -49,19 +51,16 @@ class TintMap:
 
 
 def _paint_structures(
-    texels: NDArray[np.uint32], region: Region, survey: Survey, origins: Integers, theme: Theme
+    texels: Texels, region: Region, survey: Survey, origins: Integers, theme: Theme
 ) -> None:
     order = np.argsort(survey.orbit, kind="stable")
     for group in np.split(order, np.flatnonzero(np.diff(survey.orbit[order])) + 1) if len(order) else ():
         orbit = survey.orbits[survey.orbit[group[0]]]
-        texels[_places(region, origins[group, None] + orbit.envelope)] = _texel(
-            theme.colour_of(orbit.species)
-        )
+        colour = _texel(theme.colour_of(orbit.species))
+        texels[_places(region, origins[group, None] + orbit.envelope)] = colour
 
 
-def _paint_streams(
-    texels: NDArray[np.uint32], region: Region, survey: Survey, age: int, theme: Theme
-) -> None:
+def _paint_streams(texels: Texels, region: Region, survey: Survey, age: int, theme: Theme) -> None:
     """Tint the way that spaceships have gone which left their guns after the survey."""
     for index, orbit in enumerate(survey.orbits):
         for stream in orbit.streams:

@@ -14,10 +14,10 @@ from gol_gpu.engines.registry import engine_factory
 from gol_gpu.formats.saving import save_or_rescue
 from gol_gpu.ui.interface import Interface, create_imgui, destroy_imgui
 from gol_gpu.ui.window import Window
-from gol_gpu.workspace.environment import Clipboard, Environment
 from gol_gpu.workspace.files.autosave import autosave_folder
 from gol_gpu.workspace.settings import load_settings, save_settings, settings_path
 from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.state import Clipboard, Environment
 from gol_gpu.workspace.workspace import SIMULATION_SHARE, Workspace
 
 # Frames go on this long after the last event, so that tooltips appear and queued input is taken.
@@ -33,9 +33,8 @@ class App:
         self._stored = replace(settings)
         clipboard = Clipboard(window.paste, imgui.set_clipboard_text)
         new_engine = engine_factory(engine, lambda: window.gpu)
-        self.workspace = Workspace(
-            start, settings, Environment(new_engine, window.gpu, clipboard, autosave_folder())
-        )
+        environment = Environment(new_engine, window.gpu, clipboard, autosave_folder())
+        self.workspace = Workspace(start, settings, environment)
         self.interface = Interface(self.workspace, window.gpu)
         if problem:
             self.workspace.messages.show_error(problem)
@@ -65,9 +64,8 @@ class App:
         message, known = workspace.messages.current, workspace.detection.revision
         while not (self._needs_frames() or workspace.window.quitting or self._window.closing):
             started = time.perf_counter()
-            self._window.take_events(
-                self._window.frame_seconds if workspace.detection.busy else _IDLE_SECONDS
-            )
+            timeout = self._window.frame_seconds if workspace.detection.busy else _IDLE_SECONDS
+            self._window.take_events(timeout)
             workspace.update_while_idle(time.perf_counter() - started)
             if workspace.messages.current is not message or workspace.detection.revision != known:
                 self.interface.request_frames()
@@ -114,7 +112,7 @@ def show(start: Start, engine: str, paused: bool, fullscreen: bool, output: Path
     try:
         app = App(window, start, engine)
         workspace = app.workspace
-        workspace.window.fullscreen, workspace.files.path = fullscreen, output
+        workspace.window.fullscreen, workspace.window.path = fullscreen, output
         if not paused:
             workspace.playback.play()
         for number in (signal.SIGINT, signal.SIGTERM):

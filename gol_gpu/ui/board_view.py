@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-import moderngl
 from imgui_bundle import imgui
+from moderngl import Framebuffer
 from pyglm import glm
 
 from gol_gpu.core.cells import Cells, Rect
@@ -36,16 +36,15 @@ class BoardView:
     def shows_heat(self) -> bool:
         return self._workspace.settings.heat and not self._workspace.editor.butterfly
 
-    def draw(self, into: moderngl.Framebuffer) -> None:
+    def draw(self, into: Framebuffer) -> None:
         workspace, theme = self._workspace, theme_of(self._workspace)
         # In the butterfly view, what both boards share is dimmed so that the differences stand out.
         butterfly, dim = workspace.editor.butterfly, mixed(theme.muted, theme.background[0], 0.35)
         drift = _DRIFT_RADIANS_A_SECOND * workspace.playback.played_seconds
-        options = DrawOptions(
-            replace(theme, cell=dim, haze=dim) if butterfly else theme, self.shows_heat, drift
-        )
+        shown = replace(theme, cell=dim, haze=dim) if butterfly else theme
         surveys = [] if butterfly else workspace.detection.coloured
-        self._renderer.draw(into, workspace.board.engine, workspace.camera, options, surveys, may_lag=True)
+        options = DrawOptions(shown, self.shows_heat, drift, surveys=surveys, may_lag=True)
+        self._renderer.draw(into, workspace.board.engine, workspace.camera, options)
         if butterfly:
             self._draw_differences(into, theme, butterfly)
         elif self._marks:
@@ -54,7 +53,7 @@ class BoardView:
         self._draw_forecast(into, theme)
         self._draw_tool(into, theme)
 
-    def _draw_differences(self, into: moderngl.Framebuffer, theme: Theme, butterfly: Butterfly) -> None:
+    def _draw_differences(self, into: Framebuffer, theme: Theme, butterfly: Butterfly) -> None:
         camera = self._workspace.camera
         self._marks = self._marks or BoardRenderer(self._gpu)
         self._marks.draw(into, butterfly.differences.engine, camera, DrawOptions(theme, marks=True))
@@ -63,7 +62,7 @@ class BoardView:
         radius = px(7) + camera.scale / camera.display_scale
         imgui.get_background_draw_list().add_circle((x, y), radius, packed(theme.accent), thickness=px(2))
 
-    def _draw_forecast(self, into: moderngl.Framebuffer, theme: Theme) -> None:
+    def _draw_forecast(self, into: Framebuffer, theme: Theme) -> None:
         look_ahead, camera = self._workspace.look_ahead, self._workspace.camera
         if forecast := look_ahead.forecast:
             # A forecast for a place that the pointer has just left is fainter.
@@ -76,13 +75,15 @@ class BoardView:
                 x, y = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
                 # On a small board the forecast may lie across the seam, in any direction.
                 for dx, dy in camera.topology.adjacent_copies():
-                    self._previews[name].draw(into, camera, cells, (x + dx, y + dy), colour, alpha * strength)
+                    self._previews[name].draw(
+                        into, camera, cells, (x + dx, y + dy), (*colour, alpha * strength)
+                    )
 
-    def _draw_tool(self, into: moderngl.Framebuffer, theme: Theme) -> None:
+    def _draw_tool(self, into: Framebuffer, theme: Theme) -> None:
         camera, tools, pointed = self._workspace.camera, self._workspace.tools, self._workspace.pointed
-        preview = partial(self._previews["brush"].draw, into, camera, colour=theme.accent, alpha=0.65)
+        preview = partial(self._previews["brush"].draw, into, camera, rgba=(*theme.accent, 0.65))
         if selection := tools.selection:
-            middle = glm.dvec2(selection.x + selection.width / 2, selection.y + selection.height / 2)
+            middle = glm.dvec2(*selection.middle)
             shift, (cells, dx, dy) = camera.nearest_copy(middle) - middle, tools.dragged or (Cells(), 0, 0)
             x, y = selection.x + round(shift.x) + dx, selection.y + round(shift.y) + dy
             preview(cells, (x + cells.origin[0], y + cells.origin[1]))
@@ -100,9 +101,8 @@ class BoardView:
         def corner(x: int, y: int) -> tuple[float, float]:
             at = self._workspace.camera.pixel_of(glm.dvec2(x, y)) / io.display_framebuffer_scale.x
             # The corner is kept near the screen, where floats are exact.
-            return round(min(max(at.x, -9), io.display_size.x + 9)), round(
-                min(max(at.y, -9), io.display_size.y + 9)
-            )
+            at = glm.clamp(at, glm.dvec2(-9), glm.dvec2(*io.display_size) + 9)
+            return round(at.x), round(at.y)
 
         low, high = corner(rect.x, rect.y), corner(rect.x + rect.width, rect.y + rect.height)
         canvas = imgui.get_background_draw_list()

@@ -1,7 +1,7 @@
 """One frame of the whole interface, drawn into any framebuffer."""
 
-import moderngl
 from imgui_bundle import imgui, implot
+from moderngl import Framebuffer
 
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.errors import GraphicsError
@@ -11,7 +11,7 @@ from gol_gpu.render.renderer import uses_overview
 from gol_gpu.ui.board_view import BoardView
 from gol_gpu.ui.dialogs.modal import Dialogs
 from gol_gpu.ui.input.keyboard import any_key_held, handle_keys
-from gol_gpu.ui.input.pointer import Pointer
+from gol_gpu.ui.input.pointer import Pointer, Trail
 from gol_gpu.ui.panels import side_panel, time_bar, toolbar
 from gol_gpu.ui.panels.hover_card import show_hover
 from gol_gpu.ui.panels.minimap import Minimap
@@ -26,7 +26,7 @@ from gol_gpu.workspace.workspace import Workspace
 
 # The panels need this much room, and shrink on a smaller screen.
 _MIN_ROOM = 1056, 560
-# On a screen taller than this they grow, even if the system asks for no scaling.
+# On a screen taller than this the panels grow, even if the system asks for no scaling.
 _TALL_SCREEN = 1300
 _MAX_UNDRAWN_FRAMES = 24
 
@@ -51,10 +51,8 @@ class Interface:
         self._workspace, self._gpu = workspace, gpu
         self._overview = overview = Overview(gpu, workspace.clock)
         self._pointer, self._thumbnails = Pointer(workspace), Thumbnails(gpu)
-        self._board_view, self._minimap = (
-            BoardView(workspace, gpu, overview),
-            Minimap(workspace, gpu, overview),
-        )
+        self._board_view = BoardView(workspace, gpu, overview)
+        self._minimap = Minimap(workspace, gpu, overview)
         self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
         self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace)
         self._styled: tuple[object, ...] = ()
@@ -73,35 +71,29 @@ class Interface:
         self._frames_to_settle = 3
 
     def frame(
-        self,
-        into: moderngl.Framebuffer,
-        content_scale: float,
-        seconds: float,
-        budget: float,
-        pointer_trail: list[tuple[int, int]],
+        self, into: Framebuffer, content_scale: float, seconds: float, budget: float, trail: Trail
     ) -> None:
         """Take the input, let `seconds` pass with `budget` seconds for the simulation, and draw."""
         self._fit_screen(content_scale)
         self._thumbnails.trim()
         imgui.backends.opengl3_new_frame()
-        self._handle_input_and_update(seconds, budget, pointer_trail)
-        # ImGui takes only an event or two a frame. Where drawing is slow, frames that are not drawn catch up.
+        self._handle_input_and_update(seconds, budget, trail)
+        # ImGui takes only an event or two a frame. Extra frames, which are not drawn, take the rest.
         for _ in range(_MAX_UNDRAWN_FRAMES):
             if not len(imgui.get_current_context().input_events_queue):
                 break
             imgui.end_frame()
             imgui.get_io().delta_time = 1e-4
-            self._handle_input_and_update(0, 0, pointer_trail)
+            self._handle_input_and_update(0, 0, trail)
         self._draw_board(into)
         imgui.render()
         into.use()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
-    def _draw_board(self, into: moderngl.Framebuffer) -> None:
+    def _draw_board(self, into: Framebuffer) -> None:
         workspace = self._workspace
-        urgent = not workspace.board_is_moving or uses_overview(
-            workspace.camera.scale, self._board_view.shows_heat
-        )
+        far = uses_overview(workspace.camera.scale, self._board_view.shows_heat)
+        urgent = far or not workspace.board_is_moving
         self._overview.schedule_update(workspace.board.engine, workspace.tasks, urgent)
         try:
             self._board_view.draw(into)
@@ -112,16 +104,14 @@ class Interface:
             workspace.messages.show_error(f"Heat needs three more copies of the board: {error}")
             self._board_view.draw(into)
 
-    def _handle_input_and_update(
-        self, seconds: float, budget: float, pointer_trail: list[tuple[int, int]]
-    ) -> None:
+    def _handle_input_and_update(self, seconds: float, budget: float, trail: Trail) -> None:
         workspace = self._workspace
         imgui.new_frame()
         self._frames_to_settle -= 1
         if workspace.needs_frames or len(imgui.get_current_context().input_events_trail):
             self.request_frames()
         handle_keys(workspace)
-        self._pointer.handle(pointer_trail)
+        self._pointer.handle(trail)
         if budget:
             workspace.update(seconds, budget)
         self._panels()
@@ -129,9 +119,8 @@ class Interface:
     def _fit_screen(self, content_scale: float) -> None:
         workspace, camera, io = self._workspace, self._workspace.camera, imgui.get_io()
         size, ratio = io.display_size, io.display_framebuffer_scale.x
-        scale = max(
-            content_scale / ratio, round(4 * size.y / _TALL_SCREEN) / 4 if size.y > _TALL_SCREEN else 0
-        )
+        for_height = round(4 * size.y / _TALL_SCREEN) / 4 if size.y > _TALL_SCREEN else 0
+        scale = max(content_scale / ratio, for_height)
         scale = min(scale, size.x / _MIN_ROOM[0], size.y / _MIN_ROOM[1])
         if self._styled != (wanted := (theme_of(workspace), scale)):
             style.apply(*wanted)
@@ -139,10 +128,7 @@ class Interface:
 
         untouched = self._opening_view in (None, self._view())
         screen = round(size.x * ratio), round(size.y * io.display_framebuffer_scale.y)
-        resized = self._opening_view is None or (camera.screen, camera.display_scale) != (
-            screen,
-            content_scale,
-        )
+        resized = not self._opening_view or (camera.screen, camera.display_scale) != (screen, content_scale)
         camera.screen, camera.display_scale = screen, content_scale
         camera.free_area = Rect(*(round(ratio * length) for length in self._free_area()))
         # A window gets its real size, such as the full screen, only some frames after it opens.

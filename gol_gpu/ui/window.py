@@ -16,7 +16,7 @@ from moderngl_window.context.glfw.window import Window as GlfwWindow
 from gol_gpu.core.errors import GraphicsError
 from gol_gpu.gl import OPENGL_REMEDY, Gpu, prepare_driver
 
-_SIZE, _LEAST_SIZE = (1280, 720), (800, 480)
+_SIZE, _MIN_SIZE = (1280, 720), (800, 480)
 _NO_DISPLAY = (
     "there is no display to open a window on ({}); start it from a desktop"
     + (" with X11 or XWayland" if sys.platform == "linux" else "")
@@ -44,16 +44,16 @@ class Window:
         self._handle = self._window._window
         self.gpu = Gpu(self._window.ctx)
         self.screen = self._window.ctx.screen
-        # An empty clipboard, for one, is no reason to print anything.
+        # From here on GLFW's errors are ignored, since even an empty clipboard causes one.
         glfw.set_error_callback(lambda code, cause: None)
-        glfw.set_window_size_limits(self._handle, *_LEAST_SIZE, glfw.DONT_CARE, glfw.DONT_CARE)
+        glfw.set_window_size_limits(self._handle, *_MIN_SIZE, glfw.DONT_CARE, glfw.DONT_CARE)
         self._window.glfw_window_resize_callback(self._handle, *glfw.get_window_size(self._handle))
         monitor = glfw.get_primary_monitor()
         rate = glfw.get_video_mode(monitor).refresh_rate if monitor else 0
         self.frame_seconds: float = 1 / (rate or 60)
         self.last_event_at = time.perf_counter()
         self.pointer_trail: list[tuple[int, int]] = []
-        """Every place that the pointer has been, of which ImGui would tell only one a frame."""
+        """Every place that the pointer has passed. ImGui would report only one in each frame."""
         self.dropped: list[str] = []
 
         # ImGui handles the input. These replace moderngl-window's handlers, and ImGui chains to them.

@@ -11,7 +11,7 @@ from pyglm import glm
 
 from gol_gpu.workspace.editing.tools import Tool, Turn
 from gol_gpu.workspace.settings import TOP_SPEED
-from gol_gpu.workspace.window_state import Dialog
+from gol_gpu.workspace.state import Dialog
 from gol_gpu.workspace.workspace import Workspace
 
 Effect = Callable[[Workspace], None]

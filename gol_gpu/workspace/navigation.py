@@ -5,19 +5,18 @@ import math
 from pyglm import glm
 
 from gol_gpu.analysis.bounds import live_bounds
-from gol_gpu.board import Board
-from gol_gpu.render.camera import Camera
 from gol_gpu.workspace.detection.tracker import ObjectTracker
 from gol_gpu.workspace.opening_scene import DISPLAY
+from gol_gpu.workspace.state import WorkspaceState
 
 # This many cells are left free around a fitted pattern.
 _FIT_MARGIN = 12
 
 
 class Navigation:
-    def __init__(self, board: Board, camera: Camera, tracker: ObjectTracker, opened_on_scene: bool) -> None:
-        self._board, self._camera, self._tracker = board, camera, tracker
-        self._opened_on_scene = opened_on_scene
+    def __init__(self, state: WorkspaceState, tracker: ObjectTracker) -> None:
+        self._board, self._camera, self._tracker = state.board, state.camera, tracker
+        self._opened_on_scene = state.start.is_scene
 
     def pan(self, pixels: glm.dvec2) -> None:
         self._tracker.stop_following()
@@ -39,7 +38,7 @@ class Navigation:
     def show_opening_view(self) -> None:
         topology = self._board.topology
         if self._opened_on_scene and DISPLAY.width < topology.width and DISPLAY.height < topology.height:
-            self._camera.fit(DISPLAY.moved(*topology.middle))
+            self._camera.fit(DISPLAY.moved(*topology.origin))
         else:
             self.fit_live_cells()
         self._camera.advance(math.inf)

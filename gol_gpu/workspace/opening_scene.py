@@ -58,6 +58,6 @@ def draw_scene(board: Board) -> None:
     """Add the parts of the scene that fit the board."""
     inside = board.topology.bounds.grown(-2)
     for cells, x, y in _layout():
-        rect = Rect(x, y, cells.width, cells.height).moved(*board.topology.middle)
+        rect = Rect(x, y, cells.width, cells.height).moved(*board.topology.origin)
         if rect.clipped(inside) == rect:
             board.paint(cells.pieces, rect.x, rect.y)

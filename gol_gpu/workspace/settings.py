@@ -14,7 +14,7 @@ from gol_gpu.formats.saving import make_folder, replacing
 
 FORMAT_VERSION = 1
 TOP_SPEED = 1_000_000
-"""Generations a second. This speed stands for as fast as the GPU goes."""
+"""This many generations a second stand for as fast as the engine goes."""
 MAX_LIMIT = 10**18
 MAX_LOOK_AHEAD = 1200
 _MAX_BYTES = 1 << 16
@@ -26,11 +26,11 @@ class Settings:
     heat: bool = False
     detect: bool = True
     colours: bool = True
-    """Of structures."""
+    """Whether structures have their colours."""
     minimap: bool = True
     speed: float = 20
     density: int = 25
-    """In per cent."""
+    """It is in per cent."""
     limit: int = 1000
     pause_on_repeat: bool = False
     hint_seen: bool = False
@@ -38,8 +38,8 @@ class Settings:
     look_ahead_generations: int = 200
 
 
-def _number(least: int, most: int, *types: type) -> Callable[[Any], bool]:
-    return lambda value: type(value) in types and least <= value <= most
+def _number(minimum: int, maximum: int, *types: type) -> Callable[[Any], bool]:
+    return lambda value: type(value) in types and minimum <= value <= maximum
 
 
 _VALID: dict[str, Callable[[Any], bool]] = {

@@ -1,29 +1,23 @@
 """`Workspace`: a board and all that a person is doing with it. It only joins the parts."""
 
-from gol_gpu.board import Board
 from gol_gpu.core.clock import Deadline
 from gol_gpu.core.errors import GolError
-from gol_gpu.core.tasks import BoardUse, Scheduler
-from gol_gpu.render.camera import Camera
+from gol_gpu.core.tasks import BoardUse
 from gol_gpu.workspace.detection.scheduler import DetectionScheduler
 from gol_gpu.workspace.detection.tracker import ObjectTracker
 from gol_gpu.workspace.editing.clipboard import ClipboardCommands
 from gol_gpu.workspace.editing.editor import Editor
 from gol_gpu.workspace.editing.tools import Cell, Tool
-from gol_gpu.workspace.environment import Environment
 from gol_gpu.workspace.files.autosave import Autosave
 from gol_gpu.workspace.files.file_tasks import FileTasks
 from gol_gpu.workspace.files.sharing import Sharing
-from gol_gpu.workspace.history import edits
-from gol_gpu.workspace.history.timeline import Timeline
-from gol_gpu.workspace.messages import Messages
 from gol_gpu.workspace.navigation import Navigation
 from gol_gpu.workspace.playback.playback import Playback
 from gol_gpu.workspace.playback.population import PopulationCounter
 from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.state import Environment, WorkspaceState
 from gol_gpu.workspace.what_if.look_ahead import LookAhead
-from gol_gpu.workspace.window_state import WindowState
 
 SIMULATION_SHARE = 0.65
 """The share of a frame that the simulation may use."""
@@ -31,38 +25,30 @@ SIMULATION_SHARE = 0.65
 _MIN_PLAYED_SECONDS = 15
 
 
-class Workspace:
+class Workspace(WorkspaceState):
     """Input calls the methods of its parts. Views read it in each frame, and never write to it."""
 
     def __init__(self, start: Start, settings: Settings, environment: Environment) -> None:
-        self.settings, self.clock, self._start = settings, environment.clock, start
-        self.window, self.messages = window, messages = WindowState(), Messages()
-        self.tasks = tasks = Scheduler(self.clock, messages.show_error)
-        self.board = board = Board(environment.new_engine, start.topology)
-        self.timeline = timeline = Timeline(board, edits.restart("start", start), self.clock)
-        self.playback = playback = Playback(timeline, settings, tasks, messages)
-        self.population = PopulationCounter(timeline, tasks)
-        self.camera = camera = Camera(start.topology, (1280, 720))
-        self.detection = DetectionScheduler(timeline, camera, settings, messages, environment)
-        self.tracker = ObjectTracker(board, camera, self.detection, messages)
-        self.navigation = Navigation(board, camera, self.tracker, start.is_scene)
-        self.autosave = Autosave(timeline, tasks, environment.autosave_folder)
-        self.editor = Editor(timeline, playback, self.autosave, camera, self.detection, tasks, messages)
+        super().__init__(start, settings, environment)
+        self.playback, self.population, self.autosave = (
+            Playback(self),
+            PopulationCounter(self),
+            Autosave(self),
+        )
+        self.detection, self.look_ahead = DetectionScheduler(self), LookAhead(self)
+        self.tracker = ObjectTracker(self, self.detection)
+        self.navigation = Navigation(self, self.tracker)
+        self.editor = Editor(self, self.playback, self.autosave, self.detection.note_stamp)
         self.tools = self.editor.tools
-        self.clipboard = ClipboardCommands(board, self.tools, environment.clipboard, messages)
-        self.look_ahead = LookAhead(board, settings, tasks, messages, environment)
-        self.files = FileTasks(board, self.editor, self.autosave, self.navigation, window, tasks, messages)
-        self.sharing = Sharing(timeline, playback, camera, settings, window, tasks, messages, environment.gpu)
+        self.clipboard = ClipboardCommands(self, self.tools)
+        self.files = FileTasks(self, self.editor, self.autosave, self.navigation)
+        self.sharing = Sharing(self, self.playback, self.tools)
         self.pointed: Cell | None = None
         """The cell under the pointer. It is not wrapped."""
         self.frame_seconds = 0.0
         """The time since the frame before."""
-        playback.watch_seam(start)
-
-    @property
-    def offers_resume(self) -> bool:
-        untouched = self._start.is_scene and not (self.editor.has_edited or self.files.resume_declined)
-        return untouched and self.autosave.earlier is not None
+        self.playback.watch_seam(start)
+        self.window.offers_resume = start.is_scene and self.autosave.earlier is not None
 
     @property
     def board_is_moving(self) -> bool:
@@ -135,7 +121,7 @@ class Workspace:
         # Saving a board that was hardly looked at would put it before a better one for Resume.
         used = self.playback.steered or self.playback.played_seconds > _MIN_PLAYED_SECONDS
         try:
-            self.autosave.finish(not self._start.is_scene and (used or not self.autosave.earlier))
+            self.autosave.finish(not self.start.is_scene and (used or not self.autosave.earlier))
         except GolError as error:
             notes.append(str(error))
         return notes

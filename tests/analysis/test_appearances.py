@@ -64,7 +64,7 @@ def test_an_eater_at_work_stays_one_eater():
     ],
 )
 def test_going_back_and_forward_counts_nothing_twice(route, monkeypatch):
-    monkeypatch.setattr(appearances, "_MOST_ENTRIES", 2)
+    monkeypatch.setattr(appearances, "_MAX_ENTRIES", 2)
     world = world_with((250, 250), (GUN, 5, 5), ("block", 200, 20))
     assert watch(Appearances(), world, *route) == {"Gosper glider gun": 1, "block": 1, "glider": 20}
 
@@ -77,7 +77,7 @@ def test_reset_counts_only_what_comes_after():
 
 
 def test_it_gives_up_rather_than_grow_without_bound(monkeypatch):
-    monkeypatch.setattr(appearances, "MOST_TRACKED", 2)
+    monkeypatch.setattr(appearances, "MAX_TRACKED", 2)
     world, counter = world_with((250, 250), (GUN, 5, 5)), Appearances()
     watch(counter, world, 0)
     world.step(90)

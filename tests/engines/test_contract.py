@@ -26,7 +26,7 @@ def board(engine):
 def test_a_snapshot_keeps_its_cells_in_every_form(board, rect):
     readback, snapshot = board.engine.begin_readback([rect]), board.engine.snapshot(rect)
     board.step(3)
-    assert readback.collect() == [snapshot] == [pickle.loads(pickle.dumps(snapshot))]
+    assert readback() == [snapshot] == [pickle.loads(pickle.dumps(snapshot))]
     same(snapshot.grid(rect), soup(301, 203)[rect.slices])
     whole = np.pad(soup(301, 203), (0, 32))[snapshot.rect.slices]
     same(np.unpackbits(snapshot.rows(), axis=1, bitorder="little"), whole)

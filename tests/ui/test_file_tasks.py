@@ -10,7 +10,7 @@ from gol_gpu.formats import saving
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.files import file_tasks
 from gol_gpu.workspace.playback import playback
-from gol_gpu.workspace.window_state import Dialog
+from gol_gpu.workspace.state import Dialog
 from tests.support import same, soup, until
 
 
@@ -66,9 +66,9 @@ def test_a_long_save_keeps_all_input_from_the_board(screen, tmp_path):
     screen.drag((300, 100))
     with pytest.raises(BoardError, match="not done yet"):
         workspace.files.open("glider")
-    assert (workspace.window.dialog, workspace.files.path, path.exists()) == (Dialog.SAVE, None, False)
+    assert (workspace.window.dialog, workspace.window.path, path.exists()) == (Dialog.SAVE, None, False)
     finish(screen)
-    assert (workspace.window.dialog, workspace.files.path) == (None, path)
+    assert (workspace.window.dialog, workspace.window.path) == (None, path)
     assert f"Saved generation 0 to {path}" in screen.texts
     same(workspace.board.read(), soup(60, 40))
     same(World.from_pattern(load(path)).read(), soup(60, 40))
@@ -82,7 +82,7 @@ def test_a_cancelled_save_leaves_the_older_file(screen, tmp_path):
     finish(screen)
     assert any("nothing was saved to board.pbm" in text for text in screen.texts)
     assert [file.read_text() for file in tmp_path.iterdir() if file.is_file()] == ["precious"]
-    assert screen.workspace.files.path is None
+    assert screen.workspace.window.path is None
 
 
 def test_a_replay_waits_for_a_save(screen, tmp_path):

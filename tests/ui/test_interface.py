@@ -12,7 +12,7 @@ from gol_gpu.render.themes import THEMES
 from gol_gpu.ui.dialogs.rules_of_life import RULES
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import TOP_SPEED
-from gol_gpu.workspace.window_state import Dialog
+from gol_gpu.workspace.state import Dialog
 from tests.support import board, live, paint, same, soup
 
 
@@ -197,7 +197,7 @@ def test_tooltips_name_the_key(screen):
 
 
 def test_names_from_files_are_shown_as_text(screen):
-    screen.workspace.clipboard.system.set("#N 100%s %n ##x\0y\n3o!")
+    screen.workspace.environment.clipboard.set("#N 100%s %n ##x\0y\n3o!")
     screen.press("mod_ctrl", "v")
     assert "100%s %n ##x y" in screen.texts
     screen.workspace.messages.show("no such file: \udcff.rle")

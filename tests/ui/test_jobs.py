@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import gol_gpu as gol
-from gol_gpu.workspace.window_state import Dialog
+from gol_gpu.workspace.state import Dialog
 from tests.support import ROOT, live, require, same, settle, until
 
 
@@ -53,7 +53,7 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     screen = new_screen((80, 60))
     workspace, world = screen.workspace, screen.workspace.board
-    workspace.clipboard.system.set(
+    workspace.environment.clipboard.set(
         re.search(r"```text(.*?)```", (ROOT / "docs/forum-post.md").read_text(), re.DOTALL)[1]
     )
     screen.press("c")
@@ -83,7 +83,7 @@ def test_a_forum_post(new_screen, tmp_path, monkeypatch):
     screen.press("mod_ctrl", "r")
     screen.press("mod_ctrl", "a")
     screen.press("mod_ctrl", "c")
-    (tmp_path / "answer.rle").write_text(workspace.clipboard.system.get())
+    (tmp_path / "answer.rle").write_text(workspace.environment.clipboard.get())
     subprocess.run(["bgolly", "-q", "-q", "-m", "30", "-o", "golly.rle", "answer.rle"], check=True)
     assert gol.load("golly.rle") == gol.Pattern.from_array(gol.step(first, generations=30))
 

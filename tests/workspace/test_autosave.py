@@ -38,10 +38,14 @@ def test_edits_are_saved_soon_and_outlive_a_crash(launch):
     wait_out(first)
 
     second = launch(Start(Torus(64, 64)))
-    assert second.offers_resume
+    assert second.window.offers_resume
     ACTIONS["resume"].run(second)
     same(second.board.read(), first.board.read())
-    assert (second.board.generation, str(second.board.rule), second.offers_resume) == (9, "B36/S23", False)
+    assert (second.board.generation, str(second.board.rule), second.window.offers_resume) == (
+        9,
+        "B36/S23",
+        False,
+    )
 
 
 def test_a_launch_keeps_one_file_in_the_format_that_suits_it(launch):

@@ -104,7 +104,7 @@ def test_cut_and_paste_go_through_rle(workspace):
     workspace.board.write(board(".O..O ..O.. OOO.."), 38, 5)
     select(workspace, (37, 4), (41, 9))
     do(workspace, "cut")
-    assert workspace.clipboard.system.get() == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+    assert workspace.environment.clipboard.get() == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
     assert live(workspace.board.read()) == {(2, 5)}
     do(workspace, "paste")
     drag(workspace, (20, 20))
@@ -131,14 +131,14 @@ def test_a_selection_is_never_larger_than_the_board(workspace):
     [("", "empty"), ("dear diary", "no pattern in RLE"), ("99o!", "do not fit"), ("b!", "no live cells")],
 )
 def test_a_bad_paste_changes_nothing(workspace, text, cause):
-    workspace.clipboard.system.set(text)
+    workspace.environment.clipboard.set(text)
     do(workspace, "paste")
     assert workspace.messages.current.is_error and cause in workspace.messages.current.text
     assert workspace.tools.tool is Tool.DRAW
 
 
 def test_pasting_for_another_rule_says_so(workspace):
-    workspace.clipboard.system.set("x = 3, y = 1, rule = B36/S23\n3o!")
+    workspace.environment.clipboard.set("x = 3, y = 1, rule = B36/S23\n3o!")
     do(workspace, "paste")
     assert workspace.tools.brush and "B36/S23" in workspace.messages.current.text
 
@@ -167,9 +167,9 @@ def test_a_stroke_broken_by_undo_does_not_swallow_the_edit_before(workspace):
 
 def test_a_new_run_is_not_saved_over_the_old_one_unasked(workspace, tmp_path):
     workspace.files.save(tmp_path / "mine.rle")
-    assert workspace.files.path == tmp_path / "mine.rle"
+    assert workspace.window.path == tmp_path / "mine.rle"
     workspace.files.open("glider")
-    assert workspace.files.path is None
+    assert workspace.window.path is None
 
 
 def test_a_selection_is_dragged_and_nudged_with_its_cells(new_workspace):

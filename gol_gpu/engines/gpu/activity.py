@@ -79,9 +79,9 @@ class Activity:
     def plan_holds(self, rule: Rule, length: int) -> bool:
         """Return whether drawing the tiles that are awake gives the right board."""
         unchanged = not (self._any_stale or self._drawing) and self._last == (rule, length)
-        return (self._passes_left > 0 and (unchanged or self.all_awake)) or (
-            unchanged and not self.awake_count
-        )
+        if unchanged and not self.awake_count:
+            return True
+        return self._passes_left > 0 and (unchanged or self.all_awake)
 
     def plan(
         self, rule: Rule, generations: int, differs: Mask, occupied: Mask, pays: Callable[[int, int], bool]

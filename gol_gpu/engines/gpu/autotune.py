@@ -60,10 +60,7 @@ def _time_shaders(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
     # After a failure Python drops these objects, and the next `Gpu.collect` releases them.
     dispatchers = [PassDispatcher(gpu, _SIDE, _SIDE, compute) for compute in computing]
     size = texels_under(Rect(0, 0, _SIDE, _SIDE))[2:]
-    board, results = (
-        Target(gpu, size, "u4"),
-        {dispatcher: Target(gpu, size, "u4") for dispatcher in dispatchers},
-    )
+    board, results = Target(gpu, size, "u4"), {each: Target(gpu, size, "u4") for each in dispatchers}
     dispatchers[0].fill_random(Soup.of(0.4, seed=1), board, dispatchers[0].whole)
     rounds = [{each: _time(each, board, result) for each, result in results.items()} for _ in range(_ROUNDS)]
     answers = [(min(times[each] for times in rounds), result.read()) for each, result in results.items()]

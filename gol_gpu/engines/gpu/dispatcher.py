@@ -42,9 +42,8 @@ class PassDispatcher:
     def shading(self, name: str, draw: Draw, **defines: int) -> Call:
         """Return the call that runs a fragment shader."""
         part, cost = draw.part, self._queue_cost(draw)
-        shader = self._gpu.shader(
-            name, "tiles.vert" if isinstance(part, range) else "fullscreen.vert", **defines
-        )
+        vertex = "tiles.vert" if isinstance(part, range) else "fullscreen.vert"
+        shader = self._gpu.shader(name, vertex, **defines)
 
         def call(into: Target, **uniforms: Any) -> None:
             if isinstance(part, range):
@@ -57,18 +56,14 @@ class PassDispatcher:
 
     def stepping(self, draw: Draw, rule: Rule, length: int) -> Call:
         """Return the call that advances `board` by some generations."""
-        gpu, defines = (
-            self._gpu,
-            {"GENERATIONS": length, "PARTIAL_BLOCKS": draw.partial_blocks, **rule_defines(rule)},
-        )
-        if not (self._compute and (kernel := gpu.kernel("step.comp", **defines))):
+        defines = {"GENERATIONS": length, "PARTIAL_BLOCKS": draw.partial_blocks, **rule_defines(rule)}
+        if not (self._compute and (kernel := self._gpu.kernel("step.comp", **defines))):
             return self.shading("step.frag", draw, **defines)
-        (groups, where), cost = strips.dispatch(draw, gpu.software), self._queue_cost(draw)
+        (groups, where), cost = strips.dispatch(draw, self._gpu.software), self._queue_cost(draw)
 
         def call(into: Target, board: object) -> None:
-            kernel.run(
-                into, (groups,), board=board, tiles=self._list.target.texture, size=self._size, **where
-            )
+            tiles = self._list.target.texture
+            kernel.run(into, (groups,), board=board, tiles=tiles, size=self._size, **where)
             self._count_queued(cost)
 
         return call

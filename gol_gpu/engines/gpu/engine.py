@@ -23,7 +23,6 @@ from gol_gpu.engines.gpu.dispatcher import Call, PassDispatcher
 from gol_gpu.engines.gpu.draws import Draw
 from gol_gpu.engines.gpu.edge_watch import EdgeWatch
 from gol_gpu.engines.gpu.packing import TexelSnapshot, pack, texels_under
-from gol_gpu.engines.gpu.readback import BufferReadback
 from gol_gpu.engines.gpu.tile_stats import TileStats
 from gol_gpu.engines.gpu.tiles import squares_over, tile_shape, tiles_under
 from gol_gpu.engines.gpu.view_source import TextureViewSource
@@ -61,9 +60,8 @@ class GpuEngine(Engine):
         self._front, self._back = board_textures(gpu, width, height)
         self._dispatcher = dispatcher = PassDispatcher(gpu, width, height, compute)
         self._stats = TileStats(gpu, shape, dispatcher.tiles_a_draw)
-        self.activity = Activity(
-            width, height, _SOFTWARE_MAX_INTERVAL if gpu.software else _HARDWARE_MAX_INTERVAL
-        )
+        max_interval = _SOFTWARE_MAX_INTERVAL if gpu.software else _HARDWARE_MAX_INTERVAL
+        self.activity = Activity(width, height, max_interval)
         # While some tiles sleep, these are the tiles that are awake and the draws that cover them.
         self._awake: Integers = np.zeros(0, np.int64)
         self._draws: list[Draw] = []
@@ -174,7 +172,10 @@ class GpuEngine(Engine):
         return TexelSnapshot.of_texels(texels, self._front.read(texels))
 
     def begin_readback(self, rects: list[Rect]) -> Readback:
-        return BufferReadback(self._gpu, self._front, rects)
+        # This releases the buffers of earlier readbacks, whether those were used or dropped.
+        self._gpu.collect()
+        copies = [(texels, self._front.read_later(texels)) for texels in map(texels_under, rects)]
+        return lambda: [TexelSnapshot.of_texels(texels, buffer.read()) for texels, buffer in copies]
 
     def _maybe_occupied(self) -> Mask:
         return (self._stats.populations > 0) | (self._changed_at > self._counted)
@@ -260,8 +261,7 @@ class GpuEngine(Engine):
         self._counted = self._hashed = self.revision
 
     def write_differences(self, one: Self, other: Self) -> None:
-        for draw in self._begin_shader_edit(
-            one._maybe_occupied() | other._maybe_occupied() | self._maybe_occupied()
-        ):
+        tiles = one._maybe_occupied() | other._maybe_occupied() | self._maybe_occupied()
+        for draw in self._begin_shader_edit(tiles):
             call = self._dispatcher.shading("differ.frag", draw)
             call(self._front, board=one._front.texture, other=other._front.texture)

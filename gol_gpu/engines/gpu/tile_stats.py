@@ -27,13 +27,10 @@ class TileStats:
             some = tiles[start : start + self._tiles_a_draw]
             area = 0, 0, min(len(some), LIST_WIDTH), self._list.load(some)
             self._sums = self._sums.at_least(area[2:])
-            self._gpu.shader("tile_stats.frag", FINGERPRINT=fingerprint, COMPARE=other is not None).draw(
-                self._sums.framebuffer,
-                area,
-                tiles=self._list.target.texture,
-                count=len(some),
-                board=board.texture,
-                other=(other or board).texture,
+            shader = self._gpu.shader("tile_stats.frag", FINGERPRINT=fingerprint, COMPARE=other is not None)
+            boards = {"board": board.texture, "other": (other or board).texture}
+            shader.draw(
+                self._sums.framebuffer, area, tiles=self._list.target.texture, count=len(some), **boards
             )
             sums = np.frombuffer(self._sums.read(area), np.uint32).reshape(-1, 4)[: len(some)]
             self.populations.ravel()[some] = sums[:, 0]

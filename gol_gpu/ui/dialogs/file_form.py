@@ -10,12 +10,14 @@ from imgui_bundle import imgui
 
 from gol_gpu.core.errors import GolError
 from gol_gpu.formats.paths import user_path
-from gol_gpu.ui.widgets.controls import button, label, printable, shortened, theme_of
+from gol_gpu.ui.widgets.controls import button, theme_of
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.ui.widgets.text import label, printable, shortened
 from gol_gpu.workspace.workspace import Workspace
 
 _MAX_LISTED = 20_000
+_ENTRY_FLAGS = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
 
 
 def _listing(folder: Path) -> list[tuple[bool, str]]:
@@ -24,7 +26,7 @@ def _listing(folder: Path) -> list[tuple[bool, str]]:
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in islice(entries, _MAX_LISTED):
             if not entry.name.startswith(".") and entry.name.isprintable():
-                found.append((not os.path.isdir(entry), entry.name))  # noqa: PTH112  Never raises.
+                found.append((not os.path.isdir(entry), entry.name))  # noqa: PTH112  It never raises.
     return sorted(found, key=lambda entry: (entry[0], entry[1].lower()))
 
 
@@ -46,7 +48,7 @@ class FileForm:
         self._entries = _listing(self.folder)
 
     def show(self, verb: str, confirm: Callable[[Path], None], height: float = 220) -> None:
-        """`verb` is on the button. Any but "Open" writes, and so asks before it replaces a file."""
+        """Show the form with `verb` on its button. Unless that is "Open", replacing a file needs a click."""
         workspace, writing = self._workspace, verb != "Open"
         chosen = self._browse(px(height))
         # After a refusal the field gets the keyboard again, so that the name can be corrected.
@@ -58,7 +60,7 @@ class FileForm:
         entered, self.name = imgui.input_text("##path", self.name, imgui.InputTextFlags_.enter_returns_true)
         # File managers put quotes around a copied path.
         path = self.folder / user_path(self.name.strip().strip("\"'"))
-        replaces = writing and path != workspace.files.path and os.path.isfile(path)  # noqa: PTH113  Never raises.
+        replaces = writing and path != workspace.window.path and os.path.isfile(path)  # noqa: PTH113  It never raises.
         imgui.same_line()
         clicked = button(workspace, f"{'Replace' if replaces else verb}###confirm", (px(90), 0), lit=True)
         if clicked or ((entered or chosen) and not replaces):
@@ -95,10 +97,7 @@ class FileForm:
         while clipper.step():
             for index in range(clipper.display_start, clipper.display_end):
                 (is_file, name), corner = entries[index], imgui.get_cursor_screen_pos()
-                flags = (
-                    imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
-                )
-                if imgui.selectable(f"##entry{index}", name == self.name, flags)[0]:
+                if imgui.selectable(f"##entry{index}", name == self.name, _ENTRY_FLAGS)[0]:
                     if is_file:
                         self.name, chosen = name, imgui.is_mouse_double_clicked(0)
                     elif not imgui.is_mouse_double_clicked(0):

@@ -2,12 +2,8 @@
 
 from imgui_bundle import imgui
 
-from gol_gpu.ui.widgets.controls import (
-    heading,
-    key_names,
-    label,
-)
 from gol_gpu.ui.widgets.style import px
+from gol_gpu.ui.widgets.text import heading, key_names, label
 from gol_gpu.workspace.actions import GROUPS, MOUSE
 
 _HELP_COLUMNS = (("Mouse", "Time", "Window"), ("Tools", "Brush and selection"), ("Board", "View"))

@@ -10,20 +10,14 @@ from gol_gpu.ui.dialogs.file_form import FileForm
 from gol_gpu.ui.dialogs.help import show_help
 from gol_gpu.ui.dialogs.rules_of_life import show_rules
 from gol_gpu.ui.dialogs.share import ShareForm
-from gol_gpu.ui.widgets.controls import (
-    BUTTON,
-    FIXED,
-    action_button,
-    label,
-    printable,
-    progress_bar,
-    strong,
-)
+from gol_gpu.ui.widgets.controls import BUTTON, FIXED, action_button, progress_bar
 from gol_gpu.ui.widgets.style import px
-from gol_gpu.workspace.window_state import Dialog
+from gol_gpu.ui.widgets.text import label, printable, strong
+from gol_gpu.workspace.state import Dialog
 from gol_gpu.workspace.workspace import Workspace
 
 _WIDTHS = {Dialog.HELP: 940, Dialog.RULES: 720, Dialog.OPEN: 600, Dialog.SAVE: 600, Dialog.SHARE: 620}
+_OPEN_HINT = "A file, a library name or an apgcode. You can also drop a file on the window."
 
 
 class Dialogs:
@@ -70,9 +64,7 @@ class Dialogs:
         elif dialog is Dialog.SHARE:
             self._share_form.show()
         elif dialog is Dialog.OPEN:
-            label(
-                "A file, a library name or an apgcode. You can also drop a file on the window.", 0, muted=True
-            )
+            label(_OPEN_HINT, 0, muted=True)
             self._form.show("Open", self._open)
         else:
             label("As .rle, .pbm (for huge boards), .mc or .cells. Add .gz to compress.", 0, muted=True)
@@ -82,7 +74,7 @@ class Dialogs:
             workspace.window.show_dialog(None)
 
     def _begin(self, dialog: Dialog) -> None:
-        path = self._workspace.files.path
+        path = self._workspace.window.path
         if dialog is Dialog.SHARE:
             self._share_form.begin()
         elif dialog is Dialog.SAVE:
@@ -94,9 +86,8 @@ class Dialogs:
     def _open(self, path: Path) -> None:
         # What is no file here may be a library name or an apgcode.
         typed = self._form.name.strip()
-        self._workspace.files.open(
-            str(path) if os.path.lexists(path) or path.suffix or "/" in typed else typed
-        )
+        is_file = os.path.lexists(path) or path.suffix or "/" in typed
+        self._workspace.files.open(str(path) if is_file else typed)
 
     def _save(self, path: Path) -> None:
         self._workspace.files.save(path if path.suffix else unused(path.with_suffix(".rle")))

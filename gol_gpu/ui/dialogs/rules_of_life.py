@@ -5,13 +5,10 @@ from imgui_bundle import imgui
 
 from gol_gpu.rules.life_like import LIFE
 from gol_gpu.rules.reference import step
-from gol_gpu.ui.widgets.controls import (
-    label,
-    strong,
-    theme_of,
-)
+from gol_gpu.ui.widgets.controls import theme_of
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.ui.widgets.text import label, strong
 from gol_gpu.workspace.workspace import Workspace
 
 # Each has a name, a neighbourhood row by row, and what happens to the cell in its middle.
@@ -22,6 +19,7 @@ RULES = (
     ("Reproduction", "O.O ... .O.", "A dead cell with exactly three live neighbours is born."),
 )
 _ARTICLE = "https://en.wikipedia.org/wiki/Conway%27s_Game_of_Life"
+_LINKS = {"Conway's Game of Life": "", "Rules": "#Rules", "Examples of patterns": "#Examples_of_patterns"}
 
 
 def _diagram(workspace: Workspace, rows: str) -> None:
@@ -38,14 +36,12 @@ def _diagram(workspace: Workspace, rows: str) -> None:
             high = low[0] + pitch - px(2), low[1] + pitch - px(2)
             canvas.add_rect_filled(low, high, packed(theme.control), px(3))
             if alive:
-                canvas.add_rect_filled(
-                    low, high, packed(theme.accent) if middle else packed(theme.cell, ink), px(3)
-                )
+                colour = packed(theme.accent) if middle else packed(theme.cell, ink)
+                canvas.add_rect_filled(low, high, colour, px(3))
             elif middle:
                 canvas.add_rect(low, high, packed(theme.accent), px(3), thickness=px(1))
-    canvas.add_text(
-        (corner.x + 3 * pitch + px(6), corner.y + pitch + px(1)), packed(theme.muted), ICONS["arrow"]
-    )
+    arrow_corner = corner.x + 3 * pitch + px(6), corner.y + pitch + px(1)
+    canvas.add_text(arrow_corner, packed(theme.muted), ICONS["arrow"])
     imgui.dummy((6 * pitch + arrow, 3 * pitch))
 
 
@@ -66,10 +62,6 @@ def show_rules(workspace: Workspace) -> None:
     if (rule := workspace.board.rule) != LIFE:
         label(f"This board runs {rule}: {rule._describe()}.", wrap=0)
     label("On Wikipedia:", muted=True)
-    for text, anchor in (
-        ("Conway's Game of Life", ""),
-        ("Rules", "#Rules"),
-        ("Examples of patterns", "#Examples_of_patterns"),
-    ):
+    for text, anchor in _LINKS.items():
         imgui.same_line(0, px(14))
         imgui.text_link_open_url(text, _ARTICLE + anchor)

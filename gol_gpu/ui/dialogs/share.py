@@ -8,8 +8,9 @@ from gol_gpu.export.options import USUAL_FPS, USUAL_FRAMES, ExportOptions
 from gol_gpu.formats.saving import unused
 from gol_gpu.formats.table import TABLE_ENDINGS
 from gol_gpu.ui.dialogs.file_form import FileForm
-from gol_gpu.ui.widgets.controls import choices, column_width, label, strong, whole_number
+from gol_gpu.ui.widgets.controls import choices, column_width
 from gol_gpu.ui.widgets.style import px
+from gol_gpu.ui.widgets.text import label, strong, whole_number
 from gol_gpu.workspace.files.sharing import Area
 from gol_gpu.workspace.workspace import Workspace
 
@@ -54,9 +55,9 @@ class ShareForm:
             if index:
                 imgui.same_line(places[index])
             imgui.set_next_item_width(width)
-            self._numbers[name] = imgui.input_text_with_hint(f"##{name}", hints[index], self._numbers[name])[
-                1
-            ]
+            _, self._numbers[name] = imgui.input_text_with_hint(
+                f"##{name}", hints[index], self._numbers[name]
+            )
         if is_film:
             self._loop = imgui.checkbox("Loop over exactly one period", self._loop)[1]
 
@@ -66,11 +67,9 @@ class ShareForm:
             path = unused(path.with_suffix(_FORMATS[self._format]))
         if path.suffix.lower() in TABLE_ENDINGS:
             return sharing.save_graph(path)
-        width, height, frames, step, fps = (
-            whole_number(text) if text.strip() else None for text in self._numbers.values()
-        )
+        texts = self._numbers.values()
+        width, height, frames, step, fps = (whole_number(text) if text.strip() else None for text in texts)
         is_film, step = path.suffix.lower() != ".png", 1 if step is None else step
-        options = ExportOptions(
-            path, frames=frames if is_film else None, step=step, fps=fps, loop=self._loop and is_film
-        )
-        sharing.start_film(options, self._area, self._workspace.tools.selection, width, height)
+        frames, loop = (frames, self._loop) if is_film else (None, False)
+        options = ExportOptions(path, frames=frames, step=step, fps=fps, loop=loop)
+        sharing.start_film(options, self._area, width, height)

@@ -31,9 +31,8 @@ def handle_keys(workspace: Workspace) -> None:
     typed = [chr(code) for code in io.input_queue_characters]
     allowed = _IN_A_DIALOG if workspace.window.dialog else set(ACTIONS)
     if io.want_text_input or workspace.tasks.blocking:
-        allowed = _WHILE_TYPING | (
-            {"escape"} if workspace.window.dialog or workspace.tasks.blocking else set()
-        )
+        can_escape = workspace.window.dialog or workspace.tasks.blocking
+        allowed = _WHILE_TYPING | ({"escape"} if can_escape else set())
     for action in ACTIONS.values():
         if action.name not in allowed:
             continue

@@ -7,6 +7,9 @@ from gol_gpu.analysis.survey import Survey
 from gol_gpu.workspace.editing.tools import Cell, Tool
 from gol_gpu.workspace.workspace import Workspace
 
+Trail = list[tuple[int, int]]
+"""The places that the pointer has passed through, in order."""
+
 _ZOOM_A_NOTCH = 1.3
 _CLICK_PIXELS = 4
 _LEFT, _RIGHT, _MIDDLE = imgui.MouseButton_.left, imgui.MouseButton_.right, imgui.MouseButton_.middle
@@ -18,8 +21,8 @@ def _pixel(x: float, y: float) -> glm.dvec2:
     return glm.dvec2((x + 0.5) * ratio.x, (y + 0.5) * ratio.y)
 
 
-def _take_trail(trail: list[tuple[int, int]], here: tuple[float, float]) -> list[tuple[int, int]]:
-    """Remove and return the part of the trail that ImGui has got to; it spreads quick input over frames."""
+def _take_trail(trail: Trail, here: tuple[float, float]) -> Trail:
+    """Remove and return as much of the trail as ImGui has handled. It spreads quick input over frames."""
     behind = len(imgui.get_current_context().input_events_queue) > 0
     count = len(trail) if not behind else next((i for i, at in enumerate(trail, 1) if at == here), 0)
     taken, trail[:count] = trail[:count], []
@@ -41,7 +44,7 @@ class Pointer:
         """The cell under the pointer, not wrapped, unless a panel is in the way."""
         return self._workspace.camera.cell_at(self._last) if self.over_board else None
 
-    def handle(self, trail: list[tuple[int, int]]) -> None:
+    def handle(self, trail: Trail) -> None:
         io, camera, tools = imgui.get_io(), self._workspace.camera, self._workspace.tools
         passed = _take_trail(trail, (io.mouse_pos.x, io.mouse_pos.y))
         known = imgui.is_mouse_pos_valid()
@@ -51,7 +54,7 @@ class Pointer:
         if self._panning_with is not None:
             self._pan(pixel, self._panning_with)
         elif self._using_tool:
-            # Only a pointer that moves draws: one held still while the view zooms leaves no mark.
+            # Only a pointer that moves draws, so that zooming with the button held leaves no mark.
             if passed or pixel != self._last:
                 with self._workspace.messages.reporting():
                     tools.drag(*(camera.cell_at(_pixel(*at)) for at in passed), camera.cell_at(pixel))
@@ -83,11 +86,10 @@ class Pointer:
     def _press(self, pixel: glm.dvec2) -> None:
         workspace, cell = self._workspace, self._workspace.camera.cell_at(pixel)
         for button in filter(imgui.is_mouse_clicked, (_LEFT, _RIGHT, _MIDDLE)):
-            if button is not _LEFT or (
-                workspace.tools.tool is Tool.MOVE and not workspace.tools.can_drag_selection(cell)
-            ):
+            pans = workspace.tools.tool is Tool.MOVE and not workspace.tools.can_drag_selection(cell)
+            if button is not _LEFT or pans:
                 self._panning_with, self._travelled = button, 0.0
-                # A spaceship has moved on by the time that the button comes up.
+                # This is noted now, because a spaceship will have moved on when the button comes up.
                 self._aimed_at = workspace.tracker.structure_at(cell)
             else:
                 self._using_tool = True

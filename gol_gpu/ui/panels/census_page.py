@@ -5,23 +5,15 @@ from functools import lru_cache
 
 from imgui_bundle import imgui
 
-from gol_gpu.analysis.appearances import MOST_TRACKED
+from gol_gpu.analysis.appearances import MAX_TRACKED
 from gol_gpu.analysis.species import Species
 from gol_gpu.core.cells import Cells
 from gol_gpu.core.clock import Throttle
 from gol_gpu.render.themes import LEGEND
 from gol_gpu.ui.panels.hover_card import describe, name_of
-from gol_gpu.ui.widgets.controls import (
-    button,
-    column_width,
-    key_names,
-    label,
-    short_number,
-    shortened,
-    theme_of,
-    tooltip,
-)
+from gol_gpu.ui.widgets.controls import button, column_width, theme_of
 from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.ui.widgets.text import key_names, label, short_number, shortened, tooltip
 from gol_gpu.ui.widgets.thumbnails import Thumbnails
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.detection.scheduler import Census
@@ -38,11 +30,8 @@ def _picture(species: Species) -> Cells:
 
 def _caption(census: Census) -> str:
     first, last = map(short_number, census.generations)
-    where = (
-        "Whole board"
-        if census.sectors[0] == census.sectors[1]
-        else "{} of {} sectors".format(*census.sectors)
-    )
+    done, total = census.sectors
+    where = "Whole board" if done == total else f"{done} of {total} sectors"
     if region := census.region:
         where = f"{region.width} × {region.height} from {region.x}, {region.y}"
     return f"{where}, generation {first}" if first == last else f"{where}, generations {first} to {last}"
@@ -54,16 +43,14 @@ class CensusPage:
         self._whole_board, self._rarest_first = True, False
         self._census: Census | None = None
         self._rows: list[tuple[Species, int, int | None]] = []
-        self._gathered: tuple[object, ...] = ()
-        self._gathering = Throttle(0.05, workspace.clock)
+        self._refreshed_for: tuple[object, ...] = ()
+        self._refreshing = Throttle(0.05, workspace.clock)
         self._pointed_at = False
 
     def show(self) -> None:
         workspace, settings = self._workspace, self._workspace.settings
         settings.detect = imgui.checkbox("Detect", settings.detect)[1]
-        tooltip(
-            "Find and name structures", detail="This runs beside the simulation, on other processor cores."
-        )
+        tooltip("Find and name structures", "", "This runs beside the simulation, on other processor cores.")
         imgui.same_line(0, px(14))
         settings.colours = imgui.checkbox("Colour", settings.colours)[1]
         tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
@@ -72,7 +59,7 @@ class CensusPage:
             self._whole_board = not imgui.checkbox("In view", not self._whole_board)[1]
             tooltip("Count only the part around the view")
         self._legend()
-        self._gather()
+        self._refresh()
         if workspace.detection.failure:
             label(workspace.detection.failure, wrap=0)
             if button(workspace, "Start it again"):
@@ -83,18 +70,17 @@ class CensusPage:
         elif settings.detect:
             label("Looking…", muted=True)
 
-    def _gather(self) -> None:
+    def _refresh(self) -> None:
         detection = self._workspace.detection
         wanted = detection.revision, self._whole_board, self._rarest_first
-        if wanted == self._gathered or not (self._gathering.ready or not self._workspace.needs_frames):
+        if wanted == self._refreshed_for or not (self._refreshing.ready or not self._workspace.needs_frames):
             return
-        with self._gathering.measuring():
-            self._census, self._gathered = detection.census(self._whole_board), wanted
+        with self._refreshing.measuring():
+            self._census, self._refreshed_for = detection.census(self._whole_board), wanted
             now = self._census.counts if self._census else Counter()
             appeared, sign = detection.appeared or Counter(), 1 if self._rarest_first else -1
-            order = sorted(
-                now | appeared, key=lambda s: (not now[s], sign * now[s], sign * appeared[s], s.apgcode)
-            )
+            order = list(now | appeared)
+            order.sort(key=lambda s: (not now[s], sign * now[s], sign * appeared[s], s.apgcode))
             if self._pointed_at:
                 # Rows stay where they are under the pointer, so that one can be clicked while playing.
                 places = {row[0]: place for place, row in enumerate(self._rows)}
@@ -111,9 +97,7 @@ class CensusPage:
             canvas.add_text((x + px(13), y), packed(theme.muted), row[0])
         imgui.pop_font()
         imgui.dummy((4 * width - px(6), px(17) * len(LEGEND) // 4 - px(3)))
-        tooltip(
-            "Other structures have the colour of their kind", detail="What is not understood stays plain."
-        )
+        tooltip("Other structures have the colour of their kind", "", "What is not understood stays plain.")
         imgui.separator()
 
     def _summary(self, census: Census) -> None:
@@ -136,11 +120,8 @@ class CensusPage:
         imgui.pop_font()
 
     def _table(self) -> None:
-        workspace, canvas, corner = (
-            self._workspace,
-            imgui.get_window_draw_list(),
-            imgui.get_cursor_screen_pos(),
-        )
+        workspace, canvas = self._workspace, imgui.get_window_draw_list()
+        corner = imgui.get_cursor_screen_pos()
         right = corner.x + imgui.get_content_region_avail().x - imgui.get_style().scrollbar_size
         imgui.push_font(None, _SMALL_TEXT)
         for column, text in enumerate(("Appeared", "Now")):
@@ -149,7 +130,7 @@ class CensusPage:
         imgui.dummy((0, px(_SMALL_TEXT - 3)))
         note = _MISSED
         if workspace.detection.appeared is None:
-            note = f"Appearances are not counted among more than {MOST_TRACKED:,} objects."
+            note = f"Appearances are not counted among more than {MAX_TRACKED:,} objects."
         height = imgui.calc_text_size(note, wrap_width=imgui.get_content_region_avail().x).y
         imgui.pop_font()
         imgui.begin_child("rows", (0, -height - px(7)), window_flags=imgui.WindowFlags_.no_nav)

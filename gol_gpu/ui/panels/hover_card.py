@@ -4,8 +4,9 @@ from imgui_bundle import imgui
 
 from gol_gpu.analysis.species import Species
 from gol_gpu.formats.library import title
-from gol_gpu.ui.widgets.controls import label, printable, strong, theme_of
+from gol_gpu.ui.widgets.controls import theme_of
 from gol_gpu.ui.widgets.style import px, rgba
+from gol_gpu.ui.widgets.text import label, printable, strong
 from gol_gpu.workspace.editing.tools import Cell
 from gol_gpu.workspace.workspace import Workspace
 

@@ -8,8 +8,9 @@ from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.overview import Overview
 from gol_gpu.render.renderer import BoardRenderer, DrawOptions
-from gol_gpu.ui.widgets.controls import panel, theme_of, tooltip
+from gol_gpu.ui.widgets.controls import panel, theme_of
 from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.ui.widgets.text import tooltip
 from gol_gpu.workspace.workspace import Workspace
 
 _SIDE, _MIN_SIDE = 124, 16
@@ -52,9 +53,7 @@ class Minimap:
             for copy in camera.topology.adjacent_copies():
                 at = origin + (middle + glm.dvec2(*copy)) * scale
                 low, high = at - half, at + half
-                canvas.add_rect(
-                    (low.x, low.y), (high.x, high.y), packed(theme_of(workspace).accent), thickness=px(1)
-                )
+                canvas.add_rect(list(low), list(high), packed(theme_of(workspace).accent), thickness=px(1))
             canvas.pop_clip_rect()
         return far[0] + px(6)
 
@@ -72,8 +71,8 @@ class Minimap:
             with self._redrawing.measuring():
                 camera = Camera(engine.topology, size)
                 camera.frame(camera.topology.bounds)
-                look = DrawOptions(theme_of(workspace), copies=0.0, seam=0.0)
-                self._renderer.draw(self._target.framebuffer, engine, camera, look, may_lag=True)
+                look = DrawOptions(theme_of(workspace), copies=0.0, seam=0.0, may_lag=True)
+                self._renderer.draw(self._target.framebuffer, engine, camera, look)
                 self._gpu.wait()
             self._drawn = wanted
         return imgui.ImTextureRef(self._target.texture.glo)

@@ -2,9 +2,10 @@
 
 from imgui_bundle import imgui
 
-from gol_gpu.ui.widgets.controls import action_button, button, label, panel, printable, progress_bar, theme_of
+from gol_gpu.ui.widgets.controls import action_button, button, panel, progress_bar, theme_of
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import px, rgba
+from gol_gpu.ui.widgets.text import label, printable
 from gol_gpu.workspace.workspace import Workspace
 
 _HINT = "Click to draw  ·  Scroll to zoom  ·  Right-drag to move  ·  H for keys"
@@ -25,14 +26,14 @@ def show_notice(workspace: Workspace, middle: float, bottom: float, room: float)
                 imgui.text_colored(rgba(theme_of(workspace).death), ICONS["warning"])
                 imgui.same_line(0, px(10))
             label(printable(message.text), wrap=min(px(620), room - px(80)))
-    elif workspace.offers_resume:
+    elif workspace.window.offers_resume:
         with panel("resume", at, (0.5, 1), padding=(14, 6)):
             imgui.align_text_to_frame_padding()
             label("Your last board was saved.")
             imgui.same_line(0, px(12))
             action_button(workspace, "resume", "Resume", lit=True)
             imgui.same_line()
-            workspace.files.resume_declined = button(workspace, "Not now")
+            workspace.window.offers_resume &= not button(workspace, "Not now")
     elif not workspace.settings.hint_seen:
         with panel("hint", at, (0.5, 1), padding=(14, 6)):
             imgui.align_text_to_frame_padding()

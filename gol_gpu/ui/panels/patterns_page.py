@@ -1,13 +1,14 @@
-"""The pattern picker."""
+"""The Patterns page, on which a pattern of the library is picked as the brush."""
 
 from itertools import groupby
 
 from imgui_bundle import imgui
 
 from gol_gpu.formats import library
-from gol_gpu.ui.widgets.controls import button, column_width, heading, label, shortened, theme_of, tooltip
+from gol_gpu.ui.widgets.controls import button, column_width, theme_of
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import packed, px
+from gol_gpu.ui.widgets.text import heading, label, shortened, tooltip
 from gol_gpu.ui.widgets.thumbnails import Thumbnails
 from gol_gpu.workspace.workspace import Workspace
 
@@ -20,7 +21,7 @@ FAVOURITES = {
     "lwss": "LWSS",
     "gosper-glider-gun": "Gosper gun",
 }
-_TILE_HEIGHT, _CAPTION_SIZE = 66, 13
+_CARD_HEIGHT, _CAPTION_SIZE = 66, 13
 
 
 class PatternsPage:
@@ -34,11 +35,10 @@ class PatternsPage:
             if index % 4:
                 imgui.same_line()
             wide = key == "gosper-glider-gun"
-            self._tile(library.entries()[key], caption, 2 * width + px(6) if wide else width)
+            self._card(library.entries()[key], caption, 2 * width + px(6) if wide else width)
         imgui.set_next_item_width(-1)
-        changed, self._query = imgui.input_text_with_hint(
-            "##search", f"{ICONS['search']}  Search", self._query
-        )
+        hint = f"{ICONS['search']}  Search"
+        changed, self._query = imgui.input_text_with_hint("##search", hint, self._query)
         if changed:
             self._found = library.search(self._query)
         imgui.begin_child("library", window_flags=imgui.WindowFlags_.no_nav)
@@ -48,16 +48,16 @@ class PatternsPage:
             for index, entry in enumerate(entries):
                 if index % 3:
                     imgui.same_line()
-                self._tile(entry, library.title(entry.pattern.name), width)
+                self._card(entry, library.title(entry.pattern.name), width)
         if not self._found:
             label("No pattern matches.", muted=True)
         imgui.end_child()
 
-    def _tile(self, entry: library.Entry, caption: str, width: float) -> None:
+    def _card(self, entry: library.Entry, caption: str, width: float) -> None:
         workspace, theme, pattern = self._workspace, theme_of(self._workspace), entry.pattern
         brush = workspace.tools.brush
         lit = brush is not None and brush.key == entry.key
-        if button(workspace, f"###{entry.key}", (width, px(_TILE_HEIGHT)), lit):
+        if button(workspace, f"###{entry.key}", (width, px(_CARD_HEIGHT)), lit):
             with workspace.messages.reporting():
                 workspace.tools.pick(entry.key)
         if not imgui.is_item_visible():
@@ -68,6 +68,6 @@ class PatternsPage:
         self._thumbnails.draw(pattern._cells, (middle, corner.y + px(26)), (width - px(10), px(40)), ink)
         imgui.push_font(None, _CAPTION_SIZE)
         caption = shortened(caption, width - px(6))
-        at = round(middle - imgui.calc_text_size(caption).x / 2), corner.y + px(_TILE_HEIGHT - 18)
+        at = round(middle - imgui.calc_text_size(caption).x / 2), corner.y + px(_CARD_HEIGHT - 18)
         imgui.get_window_draw_list().add_text(at, packed(theme.on_accent if lit else theme.muted), caption)
         imgui.pop_font()

@@ -9,20 +9,9 @@ from gol_gpu.rules.base import Rule
 from gol_gpu.rules.families import NAMED_RULES
 from gol_gpu.ui.panels.census_page import CensusPage
 from gol_gpu.ui.panels.patterns_page import PatternsPage
-from gol_gpu.ui.widgets.controls import (
-    action_button,
-    button,
-    choices,
-    column_width,
-    heading,
-    key_names,
-    label,
-    panel,
-    slider,
-    tooltip,
-    whole_number,
-)
+from gol_gpu.ui.widgets.controls import action_button, button, choices, column_width, panel, slider
 from gol_gpu.ui.widgets.style import px
+from gol_gpu.ui.widgets.text import heading, key_names, label, tooltip, whole_number
 from gol_gpu.ui.widgets.thumbnails import Thumbnails
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import MAX_LIMIT
@@ -52,7 +41,7 @@ class SidePanel:
             "View": self._view_page,
         }
         self._page = "Patterns"
-        # What is typed in the fields, and the board that they were last filled from.
+        # The fields hold what is typed, and are filled in again when the board's size or rule changes.
         self._size, self._rule = ["", ""], ""
         self._limit = f"{workspace.settings.limit:,}"
         self._filled_from: tuple[Topology, Rule] | None = None
@@ -65,9 +54,7 @@ class SidePanel:
             for index, name in enumerate(self._pages):
                 if index:
                     imgui.same_line(0, 0)
-                if button(
-                    self._workspace, name, (widths[name] + spare, 0), lit=name == self._page, flat=True
-                ):
+                if button(self._workspace, name, (widths[name] + spare, 0), name == self._page, flat=True):
                     self._page = name
             imgui.separator()
             imgui.begin_child(self._page, window_flags=imgui.WindowFlags_.no_nav)
@@ -82,10 +69,7 @@ class SidePanel:
         apply_width = px(64)
 
         heading("Size")
-        chosen = next(
-            (name for name, side in _SIDES.items() if (side, side) == board.topology.size),
-            None,
-        )
+        chosen = next((name for name, side in _SIDES.items() if (side, side) == board.topology.size), None)
         preset = choices(workspace, list(_SIDES), chosen, 3)
         entered, width = False, (imgui.get_content_region_avail().x - apply_width - px(12)) // 2
         for index, name in enumerate(("width", "height")):
@@ -133,14 +117,14 @@ class SidePanel:
         imgui.same_line(0, px(12))
         imgui.set_next_item_width(-1)
         self._limit = imgui.input_text("##limit", self._limit, _SELECT_ALL)[1]
-        # Taken only when complete, or typing 5000 would pause a run at 5.
+        # The number is taken only when it is complete, or typing 5000 would pause a run at 5.
         if imgui.is_item_deactivated_after_edit():
             with workspace.messages.reporting():
                 settings.limit = min(whole_number(self._limit), MAX_LIMIT)
             self._limit = f"{settings.limit:,}"
-        settings.pause_on_repeat = imgui.checkbox("When the board dies or repeats", settings.pause_on_repeat)[
-            1
-        ]
+        _, settings.pause_on_repeat = imgui.checkbox(
+            "When the board dies or repeats", settings.pause_on_repeat
+        )
 
         heading("History")
         _button_row(workspace, leap_back="Ten back", leap="Ten forward")
@@ -153,8 +137,8 @@ class SidePanel:
         heading("Zoom")
         scale = camera.scale / camera.display_scale
         shown = f"{scale:.3g} pixels a cell" if scale >= 1 else f"{1 / scale:.3g} cells a pixel"
-        least, most = map(math.log2, camera.scale_range)
-        if (exponent := slider("zoom", math.log2(camera.scale), least, most, shown, -1)) is not None:
+        minimum, maximum = map(math.log2, camera.scale_range)
+        if (exponent := slider("zoom", math.log2(camera.scale), minimum, maximum, shown, -1)) is not None:
             camera.zoom_to(2**exponent)
         tooltip("Zoom", f"Wheel, {key_names(ACTIONS['zoom_out'])} and {key_names(ACTIONS['zoom_in'])}")
         _button_row(workspace, fit="Fit", whole_board="Whole board")
@@ -162,9 +146,8 @@ class SidePanel:
         heading("Theme")
         self._either("theme", "Dark", "Light", settings.theme == "light")
         heading("Colours")
-        self._either(
-            "heat", "Plain", "Heat", settings.heat, "Heat lights births and deaths, with fading trails."
-        )
+        about_heat = "Heat lights births and deaths, with fading trails."
+        self._either("heat", "Plain", "Heat", settings.heat, about_heat)
         settings.colours = imgui.checkbox("Structures in their colours", settings.colours)[1]
         tooltip(ACTIONS["colours"].label, key_names(ACTIONS["colours"]))
 
@@ -177,7 +160,7 @@ class SidePanel:
         _button_row(workspace, fullscreen="Fullscreen", quit="Quit")
 
     def _either(self, name: str, off: str, on: str, is_on: bool, detail: str = "") -> None:
-        """Two buttons for the two states that an action switches between."""
+        """Show two buttons for the two states that an action switches between."""
         imgui.begin_group()
         current = on if is_on else off
         clicked = choices(self._workspace, [off, on], current, 2)

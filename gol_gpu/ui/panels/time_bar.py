@@ -6,19 +6,10 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from gol_gpu.core.clock import Throttle
-from gol_gpu.ui.widgets.controls import (
-    MARGIN,
-    key_names,
-    label,
-    panel,
-    short_number,
-    slider,
-    strong,
-    theme_of,
-    tooltip,
-)
-from gol_gpu.ui.widgets.graph import LEAST_SPAN, curve_of, show_graph
+from gol_gpu.ui.widgets.controls import MARGIN, panel, slider, theme_of
+from gol_gpu.ui.widgets.graph import MIN_SPAN, curve_of, show_graph
 from gol_gpu.ui.widgets.style import FONT_SIZE, packed, px
+from gol_gpu.ui.widgets.text import key_names, label, short_number, strong, tooltip
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.settings import TOP_SPEED
 from gol_gpu.workspace.workspace import Workspace
@@ -39,24 +30,17 @@ def _counter(name: str, value: str, exact: str) -> None:
 
 
 def _counters(workspace: Workspace) -> None:
-    playback, generation = workspace.playback, workspace.board.generation
+    playback, population, generation = workspace.playback, workspace.population, workspace.board.generation
     rate = playback.achieved_speed
     if rate is None:
         speed = "…" if playback.playing else "paused"
     else:
-        speed = (
-            f"{rate:.1f} /s"
-            if rate < 9.95
-            else f"{short_number(float(f'{rate:.3g}') if rate > 999 else rate)} /s"
-        )
+        rounded = float(f"{rate:.3g}") if rate > 999 else rate
+        speed = f"{rate:.1f} /s" if rate < 9.95 else f"{short_number(rounded)} /s"
     _counter("Generation", short_number(generation), f"Generation {generation:,}")
     imgui.same_line(0, 0)
-    exact = f"{workspace.population.count:,} live cells at generation {workspace.population.generation:,}"
-    _counter(
-        "Last count" if workspace.population.is_old else "Population",
-        short_number(workspace.population.count),
-        exact,
-    )
+    exact = f"{population.count:,} live cells at generation {population.generation:,}"
+    _counter("Last count" if population.is_old else "Population", short_number(population.count), exact)
     imgui.same_line(0, 0)
     _counter("Speed", speed, "Generations a second achieved")
 
@@ -78,7 +62,7 @@ class TimeBar:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._curve = np.zeros((2, 0))
-        self._gathering = Throttle(0.05, workspace.clock)
+        self._refreshing = Throttle(0.05, workspace.clock)
         self._scrubbed: int | None = None
 
     def show(self) -> None:
@@ -100,10 +84,10 @@ class TimeBar:
 
     def _graph(self) -> None:
         workspace, timeline, theme = self._workspace, self._workspace.timeline, theme_of(self._workspace)
-        if self._gathering.ready or not workspace.needs_frames:
-            with self._gathering.measuring():
+        if self._refreshing.ready or not workspace.needs_frames:
+            with self._refreshing.measuring():
                 self._curve = curve_of(timeline.populations(), timeline.start)
-        span = max(timeline.end - timeline.start, LEAST_SPAN)
+        span = max(timeline.end - timeline.start, MIN_SPAN)
         corner, size = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         show_graph(self._curve, span, size, theme, theme.accent)
         self._scrubber(corner, size, span)
@@ -125,9 +109,8 @@ class TimeBar:
         canvas = imgui.get_window_draw_list()
         x = corner.x + size.x * (workspace.playback.goal - timeline.start) / span
         x = round(min(x, corner.x + size.x))
-        canvas.add_rect_filled(
-            (x - px(1), corner.y + px(18)), (x + px(1), corner.y + size.y), packed(theme.text, 0.9)
-        )
+        top, bottom = corner.y + px(18), corner.y + size.y
+        canvas.add_rect_filled((x - px(1), top), (x + px(1), bottom), packed(theme.text, 0.9))
         canvas.add_circle_filled((x, corner.y + size.y - px(1)), px(4), packed(theme.text))
         caption = f"Population, generations {short_number(timeline.start)} to {short_number(timeline.end)}"
         if timeline.too_large:

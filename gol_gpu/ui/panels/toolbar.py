@@ -3,8 +3,9 @@
 from imgui_bundle import imgui
 
 from gol_gpu.ui.panels.hover_card import name_of
-from gol_gpu.ui.widgets.controls import BUTTON, MARGIN, action_button, label, panel, printable
+from gol_gpu.ui.widgets.controls import BUTTON, MARGIN, action_button, panel
 from gol_gpu.ui.widgets.style import px
+from gol_gpu.ui.widgets.text import label, printable
 from gol_gpu.workspace.editing.tools import Tool
 from gol_gpu.workspace.workspace import Workspace
 
@@ -25,18 +26,15 @@ _TURNS = ("turn_left", "turn_right", "turn_flip_x", "turn_flip_y")
 def _divider() -> None:
     imgui.same_line(0, px(4))
     top, colour = imgui.get_cursor_screen_pos(), imgui.get_color_u32(imgui.Col_.separator)
-    imgui.get_window_draw_list().add_rect_filled(
-        (top.x, top.y + px(7)), (top.x + px(1), top.y + px(BUTTON - 7)), colour
-    )
+    low, high = (top.x, top.y + px(7)), (top.x + px(1), top.y + px(BUTTON - 7))
+    imgui.get_window_draw_list().add_rect_filled(low, high, colour)
     imgui.dummy((px(1), px(BUTTON)))
     imgui.same_line(0, px(4))
 
 
 def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
-    lit = {
-        workspace.tools.tool.value,
-        *(n for n in ("colours", "look_ahead") if getattr(workspace.settings, n)),
-    }
+    lit = {name for name in ("colours", "look_ahead") if getattr(workspace.settings, name)}
+    lit.add(workspace.tools.tool.value)
     for group in groups:
         if group is not groups[0]:
             _divider()

@@ -1,4 +1,4 @@
-"""The cards of look ahead and of the butterfly view, in the stage's bottom right corner."""
+"""The cards of look ahead and of the butterfly view, at the bottom right of the board."""
 
 import math
 from collections import Counter
@@ -7,15 +7,16 @@ from imgui_bundle import ImVec2, imgui
 
 from gol_gpu.analysis.species import Species
 from gol_gpu.ui.panels.hover_card import name_of
-from gol_gpu.ui.widgets.controls import button, label, panel, slider, strong, theme_of, tooltip
-from gol_gpu.ui.widgets.graph import LEAST_SPAN, curve_of, show_graph
+from gol_gpu.ui.widgets.controls import button, panel, slider, theme_of
+from gol_gpu.ui.widgets.graph import MIN_SPAN, curve_of, show_graph
 from gol_gpu.ui.widgets.style import px, rgba
+from gol_gpu.ui.widgets.text import label, strong, tooltip
 from gol_gpu.workspace.settings import MAX_LOOK_AHEAD
 from gol_gpu.workspace.what_if.butterfly import Butterfly
 from gol_gpu.workspace.workspace import Workspace
 
 _WIDTH = 236
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 def show_what_if(workspace: Workspace, right: float, bottom: float) -> float:
@@ -36,7 +37,7 @@ def _butterfly(workspace: Workspace, butterfly: Butterfly) -> None:
     when = f"{abs(age):,} generation{'s' * (abs(age) != 1)} {'after' if age >= 0 else 'before'} the flip"
     label(when if butterfly.count or age < 0 else "The flip has died out", muted=True)
     curve = curve_of(butterfly.counts, butterfly.forked_at)
-    show_graph(curve, max(LEAST_SPAN, int(curve[0, -1])), ImVec2(px(_WIDTH), px(64)), theme, theme.hot)
+    show_graph(curve, max(MIN_SPAN, int(curve[0, -1])), ImVec2(px(_WIDTH), px(64)), theme, theme.hot)
     half = (px(_WIDTH) - imgui.get_style().item_spacing.x) // 2, 0
     original = button(workspace, "Keep original", half)
     tooltip("Go on with the board in which the cell was not flipped", "Esc")
@@ -47,11 +48,8 @@ def _butterfly(workspace: Workspace, butterfly: Butterfly) -> None:
 
 def _names(caption: str, counts: Counter[Species], colour: imgui.ImVec4) -> None:
     if counts:
-        names = [
-            f"{n} × {name_of(kind)}" if n > 1 else name_of(kind)
-            for kind, n in counts.most_common(_MOST_NAMED)
-        ]
-        rest = sum(n for _, n in counts.most_common()[_MOST_NAMED:])
+        names = [f"{n} × " * (n > 1) + name_of(kind) for kind, n in counts.most_common(_MAX_NAMED)]
+        rest = sum(n for _, n in counts.most_common()[_MAX_NAMED:])
         imgui.text_colored(colour, caption)
         label(", ".join(names) + (f" and {rest:,} more" if rest else ""), wrap=px(_WIDTH))
 

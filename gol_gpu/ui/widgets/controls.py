@@ -1,20 +1,17 @@
-"""The parts from which the panels are built."""
+"""Panels, buttons, sliders and progress bars."""
 
-import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from decimal import Decimal
 from typing import Any
 
 from imgui_bundle import ImVec2, imgui
 
-from gol_gpu.core.errors import BoardError, quoted
 from gol_gpu.core.tasks import Progress, Task
 from gol_gpu.render.themes import THEMES, Theme
 from gol_gpu.ui.widgets.icons import ICONS
-from gol_gpu.ui.widgets.style import FONT_SIZE, bold, mixed, px, rgba
-from gol_gpu.workspace.actions import ACTIONS, Action
+from gol_gpu.ui.widgets.style import mixed, px, rgba
+from gol_gpu.ui.widgets.text import key_names, tooltip
+from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.workspace import Workspace
 
 MARGIN = 10
@@ -38,7 +35,7 @@ def panel(
     padding: tuple[float, float] | None = None,
     flags: int = 0,
 ) -> Iterator[None]:
-    """A floating card. Without a size it fits its content."""
+    """Show a floating card. Without a size it fits its content."""
     imgui.set_next_window_pos(at, imgui.Cond_.always, pivot)
     if size:
         imgui.set_next_window_size(size)
@@ -51,50 +48,6 @@ def panel(
         yield
     finally:
         imgui.end()
-
-
-def printable(text: str, most: int = 400) -> str:
-    """Return a user's text without what ImGui cannot take, and cut to a length."""
-    text = text if len(text) <= most else text[: most - 1] + "…"
-    return "".join(char if char.isprintable() else " " for char in text)
-
-
-def label(text: str, wrap: float | None = None, muted: bool = False) -> None:
-    """Show text as it is, whatever % or ## it holds. `wrap` is a width, or 0 for the panel's."""
-    colour = imgui.get_style_color_vec4(imgui.Col_.text_disabled if muted else imgui.Col_.text)
-    imgui.push_style_color(imgui.Col_.text, colour)
-    imgui.push_text_wrap_pos(-1 if wrap is None else wrap and imgui.get_cursor_pos_x() + wrap)
-    imgui.text_unformatted(text)
-    imgui.pop_text_wrap_pos()
-    imgui.pop_style_color()
-
-
-def strong(text: str, size: float = FONT_SIZE, muted: bool = False) -> None:
-    imgui.push_font(bold(), size)
-    label(text, muted=muted)
-    imgui.pop_font()
-
-
-def heading(text: str) -> None:
-    imgui.dummy((0, px(2)))
-    strong(text.upper(), 13, muted=True)
-
-
-def key_names(action: Action) -> str:
-    names = " or ".join(action.keys)
-    return names.replace("Ctrl", "Cmd") if sys.platform == "darwin" else names
-
-
-def tooltip(text: str, aside: str = "", detail: str = "") -> None:
-    """Explain the item just made."""
-    if imgui.begin_item_tooltip():
-        label(text)
-        if aside:
-            imgui.same_line(0, px(12))
-            label(aside, muted=True)
-        if detail:
-            label(detail, wrap=px(260), muted=True)
-        imgui.end_tooltip()
 
 
 def button(
@@ -120,7 +73,7 @@ def button(
 def action_button(
     workspace: Workspace, name: str, text: str = "", width: float = 0, lit: bool = False, icon: str = ""
 ) -> None:
-    """A button for an action: its icon alone, or with `text`."""
+    """Show the button of an action, with its icon and perhaps some text."""
     action, glyph = ACTIONS[name], ICONS[icon or name]
     imgui.begin_disabled(not action.possible(workspace))
     imgui.push_item_flag(imgui.ItemFlags_.button_repeat, action.when_held == "repeats")
@@ -137,13 +90,13 @@ def action_button(
         action.run(workspace)
 
 
-def slider(name: str, value: float, least: float, most: float, shown: str, width: float) -> float | None:
-    """A bar that fills up to its value. Returns the new value while it is being moved."""
+def slider(name: str, value: float, minimum: float, maximum: float, shown: str, width: float) -> float | None:
+    """Show a bar that fills up to its value. Return the new value while it is being moved."""
     imgui.set_next_item_width(width)
     flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-    changed, moved = imgui.slider_float(f"##{name}", value, least, most, shown.replace("%", "%%"), flags)
+    changed, moved = imgui.slider_float(f"##{name}", value, minimum, maximum, shown.replace("%", "%%"), flags)
     low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
-    edge = low.x + px(4) + (high.x - low.x - px(4)) * min(max((moved - least) / (most - least), 0), 1)
+    edge = low.x + px(4) + (high.x - low.x - px(4)) * min(max((moved - minimum) / (maximum - minimum), 0), 1)
     canvas.push_clip_rect(low, (edge, high.y), True)
     canvas.add_rect_filled(low, high, imgui.get_color_u32(imgui.Col_.check_mark, 0.35), px(6))
     canvas.pop_clip_rect()
@@ -151,7 +104,7 @@ def slider(name: str, value: float, least: float, most: float, shown: str, width
 
 
 def progress_bar(workspace: Workspace, task: Task[Any], width: float) -> None:
-    """A bar for how far a task has come, and the button that cancels it."""
+    """Show how far a task has come, and the button that cancels it."""
     _, done, total = task.progress or Progress("")
     # A negative fraction makes a bar that runs without saying how far.
     imgui.progress_bar(done / total if total else -imgui.get_time(), (width, 0), "")
@@ -166,7 +119,7 @@ def column_width(columns: int) -> float:
 
 
 def choices(workspace: Workspace, names: list[str], chosen: str | None, columns: int) -> str | None:
-    """A grid of buttons, of which the chosen one is lit. Returns the one that was clicked."""
+    """Show a grid of buttons, of which the chosen one is lit. Return the one that was clicked."""
     width, clicked = column_width(columns), None
     for index, name in enumerate(names):
         if index % columns:
@@ -174,23 +127,3 @@ def choices(workspace: Workspace, names: list[str], chosen: str | None, columns:
         if button(workspace, name, (width, 0), lit=name == chosen):
             clicked = name
     return clicked
-
-
-def whole_number(text: str) -> int:
-    if not re.fullmatch(r"\d{1,30}|\d{1,3}([, _]\d{3}){1,9}", text.strip(), re.ASCII):
-        raise BoardError(f"{quoted(text)} is not a whole number such as 300 or 10,000")
-    return int(re.sub(r"\D", "", text))
-
-
-def short_number(number: float) -> str:
-    """Return a number of up to nine characters: exact below ten million."""
-    for unit, size in (("T", 10**12), ("G", 10**9), ("M", 10**6)):
-        if number >= 10 * size:
-            return f"{number / size:.4g} {unit}" if number < 10**15 else f"{Decimal(number):.2e}"
-    return f"{round(number):,}"
-
-
-def shortened(text: str, width: float) -> str:
-    while len(text) > 1 and imgui.calc_text_size(text).x > width:
-        text = text[:-2].rstrip() + "…"
-    return text

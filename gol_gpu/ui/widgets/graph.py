@@ -7,14 +7,13 @@ from gol_gpu.render.themes import Colour, Theme
 from gol_gpu.ui.widgets.style import rgba
 
 # A young run fills the graph from the left, so that its first steps are not stretched across it.
-LEAST_SPAN = 50
+MIN_SPAN = 50
 
 
 def curve_of(samples: list[tuple[int, int]], start: int) -> np.ndarray:
     """Return rows of x and of y. Generations count from `start`, since doubles cannot hold them all."""
-    return (
-        np.array([(generation - start, n) for generation, n in samples], np.float64).reshape(-1, 2).T.copy()
-    )
+    points = [(generation - start, n) for generation, n in samples]
+    return np.array(points, np.float64).reshape(-1, 2).T.copy()
 
 
 def show_graph(curve: np.ndarray, span: int, size: ImVec2, theme: Theme, colour: Colour) -> None:

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from gol_gpu.core.cells import Cells, Grid
 from gol_gpu.gl import Gpu
 
-_MOST = 512
+_MAX_TEXTURES = 512
 
 
 def _mask(cells: Cells, width: int, height: int) -> Grid:
@@ -29,7 +29,7 @@ class Thumbnails:
 
     def trim(self) -> None:
         """Keep memory bounded. Call between frames, while ImGui holds none of the textures."""
-        while len(self._textures) > _MOST:
+        while len(self._textures) > _MAX_TEXTURES:
             self._textures.pop(next(iter(self._textures))).release()
 
     def draw(self, cells: Cells, middle: tuple[float, float], room: tuple[float, float], colour: int) -> None:

@@ -46,7 +46,6 @@ class DetectorClient:
     def request(self, core: Rect, job: Job) -> None:
         """Begin to read a part of the board, in place of any that is still waiting for the worker."""
         board = self._timeline.board
-        self._drop_waiting()
         with self._reading.measuring():
             readback = board.engine.begin_readback(rects_needed(core, board.topology))
         excerpt = Excerpt(core, board.topology, board.rule, board.generation, [])
@@ -62,22 +61,16 @@ class DetectorClient:
             report = answer if segment is self._timeline.segment else None
         if (request := self._waiting) and not self._sent:
             self._worker, self._waiting = self._worker or self._start_worker(), None
-            excerpt = replace(request.excerpt, snapshots=request.readback.collect())
+            excerpt = replace(request.excerpt, snapshots=request.readback())
             self._sent = self._worker.submit(examine, excerpt, request.job), request.segment
         return report
 
     def cancel(self) -> None:
         """Drop the request that is waiting, and ignore the answer to the one that was sent."""
-        self._drop_waiting()
-        self._sent = None
+        self._waiting = self._sent = None
 
     def close(self) -> None:
         self.cancel()
         if self._worker:
             self._worker.shutdown(wait=False, cancel_futures=True)
             self._worker = None
-
-    def _drop_waiting(self) -> None:
-        if self._waiting:
-            self._waiting.readback.release()
-            self._waiting = None

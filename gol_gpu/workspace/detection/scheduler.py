@@ -16,12 +16,9 @@ from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.analysis.worker import Job, Priority, Report
 from gol_gpu.core.cells import Cells, Rect
-from gol_gpu.render.camera import Camera
 from gol_gpu.workspace.detection.client import DetectorClient
-from gol_gpu.workspace.environment import Environment
-from gol_gpu.workspace.history.timeline import Segment, Timeline
-from gol_gpu.workspace.messages import Messages
-from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.history.timeline import Segment
+from gol_gpu.workspace.state import WorkspaceState
 
 SMALL_BOARD = 640 * 640
 # One survey may spend this long on unknown shapes, and some more for each cell.
@@ -45,17 +42,10 @@ class Census:
 
 
 class DetectionScheduler:
-    def __init__(
-        self,
-        timeline: Timeline,
-        camera: Camera,
-        settings: Settings,
-        messages: Messages,
-        environment: Environment,
-    ) -> None:
-        self._settings, self._messages = settings, messages
-        self._timeline, self._board, self._camera = timeline, timeline.board, camera
-        start, clock = environment.start_worker, environment.clock
+    def __init__(self, state: WorkspaceState) -> None:
+        self._timeline, self._board, self._camera = state.timeline, state.board, state.camera
+        self._settings, self._messages = state.settings, state.messages
+        timeline, start, clock = state.timeline, state.environment.start_worker, state.clock
         self._view_client = DetectorClient(timeline, partial(start, Priority.IDLE_ONCE_STARTED), clock)
         self._census_client = DetectorClient(timeline, lambda: start(self._census_priority()), clock)
         self._clients = self._view_client, self._census_client
@@ -215,9 +205,8 @@ class DetectionScheduler:
             self._begin_round()
             self._census_asked, client.retry_seconds = wanted, _RETRY_SECONDS
         elif not self._sectors_to_do and at_rest and client.retry_seconds > 0:
-            self._sectors_to_do = [core for core, each in self._reports.items() if not each.survey.complete][
-                :1
-            ]
+            incomplete = [core for core, report in self._reports.items() if not report.survey.complete]
+            self._sectors_to_do = incomplete[:1]
         if not self._sectors_to_do:
             return False
         core, edits = self._sectors_to_do.pop(), self._timeline.segment.depth
@@ -229,9 +218,7 @@ class DetectionScheduler:
         topology, here = self._board.topology, tuple(self._camera.point_at(self._camera.free_middle))
 
         def distance(sector: Rect) -> float:
-            return float(
-                topology.distance(sector.x + sector.width / 2, sector.y + sector.height / 2, here).max()
-            )
+            return float(topology.distance(*sector.middle, here).max())
 
         # Even an empty board has one sector surveyed, so that its census is known to be empty.
         first = next(topology.bounds.split(SECTOR_SIDE))

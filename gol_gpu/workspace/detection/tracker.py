@@ -5,11 +5,9 @@ from pyglm import glm
 
 from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
-from gol_gpu.board import Board
 from gol_gpu.core.cells import Rect
-from gol_gpu.render.camera import Camera
 from gol_gpu.workspace.detection.scheduler import DetectionScheduler
-from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.state import WorkspaceState
 
 # A spaceship goes unnamed while it passes close to something. After this many generations it is lost.
 _LOST_AFTER = 24
@@ -21,11 +19,9 @@ _REACH_PIXELS = 5
 class ObjectTracker:
     """A single structure is handed about as a survey that holds only that one."""
 
-    def __init__(
-        self, board: Board, camera: Camera, detection: DetectionScheduler, messages: Messages
-    ) -> None:
-        self._messages = messages
-        self._board, self._camera, self._lookout = board, camera, detection
+    def __init__(self, state: WorkspaceState, detection: DetectionScheduler) -> None:
+        self._board, self._camera, self._messages = state.board, state.camera, state.messages
+        self._detection = detection
         self.followed: Survey | None = None
         self._place = glm.dvec2()
         self._checked = -1
@@ -33,7 +29,7 @@ class ObjectTracker:
 
     def structure_at(self, cell: tuple[int, int]) -> Survey | None:
         reach = int(min(_REACH_PIXELS * self._camera.display_scale / self._camera.scale, _ROOM_AROUND))
-        found = (survey.at(cell, self._board.generation, reach) for survey in self._lookout.surveys)
+        found = (survey.at(cell, self._board.generation, reach) for survey in self._detection.surveys)
         return next(filter(None, found), None)
 
     def follow(self, structure: Survey) -> None:
@@ -47,7 +43,7 @@ class ObjectTracker:
         """Fly to the nearest of a species that has not been visited, and start again when all have been."""
         camera, candidates = self._camera, []
         here = camera.point_at(camera.free_middle)
-        for survey in (each.of_species(species) for each in self._lookout.samples):
+        for survey in (each.of_species(species) for each in self._detection.samples):
             middles, keys = survey.middles_at(self._board.generation), survey.world_lines()
             distance = np.hypot(*survey.topology.distance(middles[:, 0], middles[:, 1], (here.x, here.y)).T)
             visited = np.isin(keys, np.fromiter(self._visited, np.uint64))
@@ -64,8 +60,8 @@ class ObjectTracker:
 
     def update(self) -> None:
         """Keep the camera on the spaceship."""
-        if self.followed and self._checked != self._lookout.revision:
-            self._checked = self._lookout.revision
+        if self.followed and self._checked != self._detection.revision:
+            self._checked = self._detection.revision
             self.followed = self._found_again(self.followed)
             if not self.followed:
                 self._messages.show("The spaceship is gone.")
@@ -77,14 +73,14 @@ class ObjectTracker:
         return glm.dvec2(*structure.middles_at(self._board.generation)[0])
 
     def _go_to(self, structure: Survey) -> None:
-        self._place, self._checked = self._middle_of(structure), self._lookout.revision
+        self._place, self._checked = self._middle_of(structure), self._detection.revision
         self._camera.look_at(self._place)
         self.followed = structure if structure.moving[0] else None
 
     def _found_again(self, structure: Survey) -> Survey | None:
-        if not self._lookout.surveys:
-            return structure if self._lookout.samples else None
-        survey = self._lookout.surveys[0]
+        if not self._detection.surveys:
+            return structure if self._detection.samples else None
+        survey = self._detection.surveys[0]
         ships = survey.only(survey.moving)
         if again := ships.only(ships.world_lines() == structure.world_lines()[0]):
             # The new survey may have measured its place from another copy of the board.

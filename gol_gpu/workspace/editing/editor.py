@@ -1,19 +1,18 @@
 """The one way by which the board is edited, so that undo misses nothing."""
 
+from collections.abc import Callable
+
 from gol_gpu.core.errors import BoardError
 from gol_gpu.core.limits import board_size
 from gol_gpu.core.soup import fresh_seed
-from gol_gpu.core.tasks import BoardUse, Progress, Scheduler, Steps, Task
-from gol_gpu.render.camera import Camera
+from gol_gpu.core.tasks import BoardUse, Progress, Steps, Task
 from gol_gpu.rules.base import Rule
-from gol_gpu.workspace.detection.scheduler import DetectionScheduler
-from gol_gpu.workspace.editing.tools import Cell, Tool, Tools
+from gol_gpu.workspace.editing.tools import Cell, OnStamp, Tool, Tools
 from gol_gpu.workspace.files.autosave import Autosave
 from gol_gpu.workspace.history import edits
-from gol_gpu.workspace.history.timeline import Timeline
-from gol_gpu.workspace.messages import Messages
 from gol_gpu.workspace.playback.playback import Playback
 from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.state import WorkspaceState
 from gol_gpu.workspace.what_if.butterfly import Butterfly
 
 UNSEEN_SECONDS = 0.05
@@ -22,29 +21,20 @@ UNSEEN_SECONDS = 0.05
 
 class Editor:
     def __init__(
-        self,
-        timeline: Timeline,
-        playback: Playback,
-        autosave: Autosave,
-        camera: Camera,
-        detection: DetectionScheduler,
-        tasks: Scheduler,
-        messages: Messages,
+        self, state: WorkspaceState, playback: Playback, autosave: Autosave, stamped: OnStamp
     ) -> None:
-        self._timeline, self._board, self._playback = timeline, timeline.board, playback
-        self._autosave, self._camera, self._tasks, self._messages = autosave, camera, tasks, messages
-        self.tools = Tools(self._board, self.record, detection.note_stamp, self.begin_butterfly, messages)
+        self._timeline, self._board, self._camera = state.timeline, state.board, state.camera
+        self._tasks, self._messages, self._window = state.tasks, state.messages, state.window
+        self._playback, self._autosave = playback, autosave
+        self.tools = Tools(state, self.record, stamped, self.begin_butterfly)
         self.butterfly: Butterfly | None = None
-        self.has_edited = False
-        self.restarts = 0
-        """How often the board has been replaced by clearing, a random fill or a file."""
         self._known_rule = self._board.rule
 
     def record(self, edit: edits.Edit, continues: edits.Edit | None = None) -> None:
         """Make an edit in the present run. If it `continues` the last one, the two are undone together."""
         self._check_editable()
         self._timeline.record(edit, continues)
-        self.has_edited = True
+        self._window.offers_resume = False
         self._follow_board()
 
     def restarting(self, label: str, start: Start, pause: bool) -> Steps[None]:
@@ -52,7 +42,7 @@ class Editor:
         yield from self._autosave.setting_aside()
         self._playback.stop_replay()
         self._timeline.record(edits.restart(label, start))
-        self.has_edited, self.restarts = True, self.restarts + 1
+        self._window.offers_resume, self._window.path = False, None
         self._follow_board()
         if pause:
             self._playback.pause()
@@ -61,9 +51,8 @@ class Editor:
 
     def clear(self) -> None:
         def clearing() -> Steps[None]:
-            yield from self.restarting(
-                "clearing", Start(self._board.topology, self._board.rule, density=0), True
-            )
+            empty = Start(self._board.topology, self._board.rule, density=0)
+            yield from self.restarting("clearing", empty, pause=True)
             self._messages.show("Cleared the board. Undo brings it back.")
 
         self._start_restart(clearing())
@@ -87,18 +76,21 @@ class Editor:
             self.record(edits.change_rule(rule))
 
     def undo(self) -> None:
-        self._playback.undo()
-        self._follow_board()
-        self.tools.selection = None
+        self._revisit("Undid", self._timeline.undoable, self._timeline.undo)
 
     def redo(self) -> None:
-        self._playback.redo()
-        self._follow_board()
-        self.tools.selection = None
+        self._revisit("Redid", self._timeline.redoable, self._timeline.redo)
+
+    def _revisit(self, verb: str, edit: edits.Edit | None, change_history: Callable[[], int]) -> None:
+        if edit:
+            self._playback.go_to_other_run(change_history)
+            self._messages.show(f"{verb} the {edit.label}.")
+            self._follow_board()
+            self.tools.selection = None
 
     def begin_butterfly(self, cell: Cell) -> None:
         self._check_editable()
-        self.butterfly, self.has_edited = Butterfly(self._timeline, cell, self._tasks), True
+        self.butterfly, self._window.offers_resume = Butterfly(self._timeline, cell, self._tasks), False
 
     def end_butterfly(self, keep_flipped: bool) -> None:
         if butterfly := self.butterfly:

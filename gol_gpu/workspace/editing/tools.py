@@ -10,7 +10,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect, pieces_of_grid
 from gol_gpu.core.errors import PatternError
 from gol_gpu.core.soup import Soup, fresh_seed
@@ -18,9 +17,11 @@ from gol_gpu.formats import library
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
 from gol_gpu.workspace.history import edits
-from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.state import WorkspaceState
 
 Cell = tuple[int, int]
+Record = Callable[[edits.Edit, edits.Edit | None], None]
+OnStamp = Callable[[Cells, int, int], None]
 
 _MAX_DRAGGED_CELLS = 4096**2
 
@@ -57,17 +58,10 @@ class Brush:
 
 
 class Tools:
-    def __init__(
-        self,
-        board: Board,
-        record: Callable[[edits.Edit, edits.Edit | None], None],
-        stamped: Callable[[Cells, int, int], None],
-        fork: Callable[[Cell], None],
-        messages: Messages,
-    ) -> None:
+    def __init__(self, state: WorkspaceState, record: Record, stamped: OnStamp, fork: Callable[[Cell], None]):
         """`record` makes an edit, `stamped` hears of each stamp, and `fork` begins the butterfly view."""
-        self._board, self._record, self._stamped, self._fork = board, record, stamped, fork
-        self._messages = messages
+        self._record, self._stamped, self._fork = record, stamped, fork
+        self._board, self._messages = state.board, state.messages
         self.dragged: tuple[Cells, int, int] | None = None
         """While the selection is dragged, these are its cells and how far they have moved in x and y."""
         self.tool = Tool.DRAW
@@ -190,9 +184,8 @@ class Tools:
             width, height = (old.height, old.width) if transpose else (old.width, old.height)
             self._check_fits(width, height)
             # Rounding towards zero brings four quarter turns back to the same place.
-            new = Rect(
-                old.x + int((old.width - width) / 2), old.y + int((old.height - height) / 2), width, height
-            )
+            dx, dy = int((old.width - width) / 2), int((old.height - height) / 2)
+            new = Rect(old.x + dx, old.y + dy, width, height)
             cells = self._board.cells_within(old)
             dx, dy = cells.origin[::-1] if transpose else cells.origin
             cells = cells.turned(*turn.value)
@@ -223,10 +216,8 @@ class Tools:
         self._check_fits(brush.cells.width, brush.cells.height)
         self._brush = brush
         self.choose(Tool.STAMP)
-        if brush.rule != self._board.rule:
-            self._messages.show(
-                f"This pattern is meant for {brush.rule}, and the board runs {self._board.rule}."
-            )
+        if brush.rule != (rule := self._board.rule):
+            self._messages.show(f"This pattern is meant for {brush.rule}, and the board runs {rule}.")
 
     def _check_fits(self, width: int, height: int) -> None:
         self._board.check_fits(width, height, advice="; make the board larger first")

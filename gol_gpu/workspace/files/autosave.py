@@ -11,10 +11,10 @@ from pathlib import Path
 import platformdirs
 
 from gol_gpu.core.errors import PatternError
-from gol_gpu.core.tasks import STEP_SECONDS, BoardUse, Scheduler, Steps, Task, complete, is_running
+from gol_gpu.core.tasks import STEP_SECONDS, BoardUse, Steps, Task, complete, is_running
 from gol_gpu.formats import saving
 from gol_gpu.pattern import Pattern
-from gol_gpu.workspace.history.timeline import Timeline
+from gol_gpu.workspace.state import WorkspaceState
 
 _KEPT_FILES, _KEPT_BYTES = 10, 1 << 30
 # A save is due this long after an edit, but no sooner than this many times what the last one took.
@@ -52,14 +52,15 @@ def _new_stem() -> str:
 class Autosave:
     """A task reads the board between frames, and one thread writes the files in order."""
 
-    def __init__(self, timeline: Timeline, tasks: Scheduler, folder: Path) -> None:
-        self._timeline, self._board, self._tasks, self.folder = timeline, timeline.board, tasks, folder
-        self.earlier = next(iter(autosaves(folder)), None)
+    def __init__(self, state: WorkspaceState) -> None:
+        self._timeline, self._board, self._tasks = state.timeline, state.board, state.tasks
+        self.folder = state.environment.autosave_folder
+        self.earlier = next(iter(autosaves(self.folder)), None)
         """The board that the last launch left."""
         self.edited = False
         self._stem = _new_stem()
         # These say which last edit and which revision of the board the newest file holds.
-        self._saved_edit: object = timeline.undoable
+        self._saved_edit: object = state.timeline.undoable
         self._saved_revision = -1
         self._delay, self._waited, self._began_at, self._began_revision = _DELAY_SECONDS, 0.0, 0.0, -1
         self._reading: Task[None] | None = None

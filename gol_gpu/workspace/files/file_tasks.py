@@ -3,45 +3,24 @@
 from contextlib import suppress
 from pathlib import Path
 
-from gol_gpu.board import Board
-from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Scheduler, Steps, Task, in_background
+from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Steps, Task, in_background
 from gol_gpu.formats import saving
 from gol_gpu.formats.reading import load
 from gol_gpu.workspace.editing.editor import Editor
 from gol_gpu.workspace.files.autosave import Autosave
-from gol_gpu.workspace.messages import Messages
 from gol_gpu.workspace.navigation import Navigation
 from gol_gpu.workspace.start import Start
-from gol_gpu.workspace.window_state import Dialog, WindowState
+from gol_gpu.workspace.state import Dialog, WorkspaceState
 
 UNSEEN_SECONDS = 0.5
 """A file may hold up the frame this long, so that a short one shows no progress."""
 
 
 class FileTasks:
-    def __init__(
-        self,
-        board: Board,
-        editor: Editor,
-        autosave: Autosave,
-        navigation: Navigation,
-        window: WindowState,
-        tasks: Scheduler,
-        messages: Messages,
-    ) -> None:
-        self._board, self._editor, self._autosave, self._navigation = board, editor, autosave, navigation
-        self._window, self._tasks, self._messages = window, tasks, messages
-        self._paths: dict[int, Path | None] = {}
-        self.resume_declined = False
-
-    @property
-    def path(self) -> Path | None:
-        """Where the board was last saved. It is forgotten when the board is replaced."""
-        return self._paths.get(self._editor.restarts)
-
-    @path.setter
-    def path(self, path: Path | None) -> None:
-        self._paths = {self._editor.restarts: path}
+    def __init__(self, state: WorkspaceState, editor: Editor, autosave: Autosave, navigation: Navigation):
+        self._editor, self._autosave, self._navigation = editor, autosave, navigation
+        self._board, self._window = state.board, state.window
+        self._tasks, self._messages = state.tasks, state.messages
 
     def open(self, source: str, message: str = "") -> None:
         """Open a file, a library name or an apgcode. Then show `message`, filled with the generation."""
@@ -81,7 +60,7 @@ class FileTasks:
             yield from in_background(lambda: saving.save(make(), path), wait_if_cancelled=True)
         except Cancelled:
             return self._window.show_dialog_error(f"Cancelled: nothing was saved to {path.name}.")
-        self.path = path
+        self._window.path = path
         self._messages.show(f"Saved generation {self._board.generation:,} to {path}")
         self._close_dialog()
 

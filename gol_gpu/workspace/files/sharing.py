@@ -10,19 +10,15 @@ import platformdirs
 from gol_gpu.analysis.bounds import finding_future_bounds
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.errors import BoardError, GolError
-from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Scheduler, Steps, Task, is_running
+from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Steps, Task, is_running
 from gol_gpu.export.filming import filming
 from gol_gpu.export.options import FIT_MARGIN, LOOP_FRAMING, ExportOptions
 from gol_gpu.formats.saving import check_writable, make_folder, unused
 from gol_gpu.formats.table import TABLE_ENDINGS, save_populations
-from gol_gpu.gl import Gpu
-from gol_gpu.render.camera import Camera
 from gol_gpu.render.themes import THEMES
-from gol_gpu.workspace.history.timeline import Timeline
-from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.editing.tools import Tools
 from gol_gpu.workspace.playback.playback import Playback
-from gol_gpu.workspace.settings import Settings
-from gol_gpu.workspace.window_state import Dialog, WindowState
+from gol_gpu.workspace.state import Dialog, WorkspaceState
 
 _SLICE_SECONDS = 0.02
 # To frame the live cells, no more than this many generations of the film are run in advance.
@@ -37,27 +33,12 @@ class Area(Enum):
 
 
 class Sharing:
-    def __init__(
-        self,
-        timeline: Timeline,
-        playback: Playback,
-        camera: Camera,
-        settings: Settings,
-        window: WindowState,
-        tasks: Scheduler,
-        messages: Messages,
-        gpu: Gpu,
-    ) -> None:
-        self._timeline, self._board, self._playback, self._camera = timeline, timeline.board, playback, camera
-        self._settings, self._window, self._tasks, self._messages, self._gpu = (
-            settings,
-            window,
-            tasks,
-            messages,
-            gpu,
-        )
+    def __init__(self, state: WorkspaceState, playback: Playback, tools: Tools) -> None:
+        self._timeline, self._board, self._camera = state.timeline, state.board, state.camera
+        self._state, self._playback, self._tools = state, playback, tools
+        self._window, self._tasks, self._messages = state.window, state.tasks, state.messages
         self._film: Task[None] | None = None
-        self._filmed_run = timeline.root
+        self._filmed_run = state.timeline.root
         self._screenshot: Task[None] | None = None
         self._another_screenshot = False
 
@@ -72,32 +53,13 @@ class Sharing:
         self._window.show_dialog(None)
         self._messages.show(f"Saved {path}")
 
-    def start_film(
-        self,
-        options: ExportOptions,
-        area: Area,
-        selection: Rect | None,
-        width: int | None,
-        height: int | None,
-    ) -> None:
+    def start_film(self, options: ExportOptions, area: Area, width: int | None, height: int | None) -> None:
         """Write a film or a picture for the Share dialog. A missing side follows from the other."""
-        if area is Area.SELECTION and not selection:
-            raise BoardError("Nothing is selected. Drag a rectangle with the select tool first.")
         options.check()
         self._playback.stop_replay()
-        rects = {
-            Area.VIEW: self._camera.visible(),
-            Area.SELECTION: selection,
-            Area.WHOLE_BOARD: self._board.topology.bounds,
-        }
-        steps = self._filming(options, rects.get(area), width, height)
-        self._film = Task(
-            steps,
-            BoardUse.MOVES,
-            Progress("Framing the picture…"),
-            _SLICE_SECONDS,
-            self._window.show_dialog_error,
-        )
+        steps = self._filming(options, area, width, height)
+        self._film = Task(steps, BoardUse.MOVES, Progress("Framing the picture…"), _SLICE_SECONDS)
+        self._film.on_error = self._window.show_dialog_error
         self._filmed_run = self._timeline.root
         self._tasks.start(self._film, 0)
 
@@ -110,28 +72,22 @@ class Sharing:
             self.cancel_film()
 
     def _filming(
-        self, options: ExportOptions, rect: Rect | None, width: int | None, height: int | None
+        self, options: ExportOptions, area: Area, width: int | None, height: int | None
     ) -> Steps[None]:
-        """Without a rectangle, this films the live cells. Afterwards the board goes back to where it was."""
+        """Film the board as it plays on, and then take it back to where it was."""
         first = self._board.generation
 
         def go_back() -> None:
-            if self._timeline.root is self._filmed_run:
+            if self._timeline.root is self._filmed_run and self._board.generation != first:
                 self._playback.go_to(first)
 
         try:
-            if rect is None:
-                generations = min(max(options.generations_to_frame, LOOP_FRAMING), _MAX_FRAMING)
-                rect = (yield from finding_future_bounds(self._board, generations, self._tasks.clock)).grown(
-                    FIT_MARGIN
-                )
+            rect = yield from self._framing(area, options)
             if width or height:
                 # The other side is made even, as MP4 needs.
                 width = width or 2 * max(1, round((height or 0) * rect.width / rect.height / 2))
-                options = replace(
-                    options,
-                    resolution=(width, height or 2 * max(1, round(width * rect.height / rect.width / 2))),
-                )
+                height = height or 2 * max(1, round(width * rect.height / rect.width / 2))
+                options = replace(options, resolution=(width, height))
             yield from self._writing(rect, options)
         except (Cancelled, GolError):
             go_back()
@@ -139,13 +95,23 @@ class Sharing:
         self._window.show_dialog(None)
         go_back()
 
+    def _framing(self, area: Area, options: ExportOptions) -> Steps[Rect]:
+        if area is Area.LIVE_CELLS:
+            generations = min(max(options.generations_to_frame, LOOP_FRAMING), _MAX_FRAMING)
+            bounds = yield from finding_future_bounds(self._board, generations, self._tasks.clock)
+            return bounds.grown(FIT_MARGIN)
+        if area is not Area.SELECTION:
+            return self._camera.visible() if area is Area.VIEW else self._board.topology.bounds
+        if not self._tools.selection:
+            raise BoardError("Nothing is selected. Drag a rectangle with the select tool first.")
+        return self._tools.selection
+
     def screenshot(self) -> None:
         """Write the view to the user's Pictures folder. If one is being written, another follows it."""
         self._another_screenshot = True
         if not is_running(self._screenshot):
-            self._screenshot = Task(
-                self._taking_screenshots(), slice_seconds=_SLICE_SECONDS, finishes_on_quit=True
-            )
+            steps = self._taking_screenshots()
+            self._screenshot = Task(steps, slice_seconds=_SLICE_SECONDS, finishes_on_quit=True)
             self._tasks.start(self._screenshot, 0)
 
     def _taking_screenshots(self) -> Steps[None]:
@@ -158,12 +124,8 @@ class Sharing:
             yield from self._writing(rect, ExportOptions(path, size))
 
     def _writing(self, rect: Rect, options: ExportOptions) -> Steps[None]:
-        settings = self._settings
-        options = replace(
-            options,
-            theme=THEMES[settings.theme],
-            heat=settings.heat,
-            colours=settings.detect and settings.colours,
-        )
-        yield from filming(self._gpu, self._board, rect, options, self._timeline.seeking)
+        settings = self._state.settings
+        colours = settings.detect and settings.colours
+        options = replace(options, theme=THEMES[settings.theme], heat=settings.heat, colours=colours)
+        yield from filming(self._state.environment.gpu, self._board, rect, options, self._timeline.seeking)
         self._messages.show(f"Saved {options.path}")

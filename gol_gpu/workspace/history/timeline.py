@@ -75,9 +75,8 @@ class Timeline:
 
     @property
     def _keyframe_interval(self) -> float:
-        return self.keyframe_seconds and max(
-            self.keyframe_seconds, _KEYFRAME_COST_FACTOR * self._keyframe_cost
-        )
+        least = self.keyframe_seconds
+        return least and max(least, _KEYFRAME_COST_FACTOR * self._keyframe_cost)
 
     @property
     def root(self) -> Segment:
@@ -114,9 +113,7 @@ class Timeline:
 
     def has_passed(self, segment: Segment) -> bool:
         """Return whether a segment's edit is among those that made the present board."""
-        return segment.depth <= self.segment.depth and self._run[segment.depth : segment.depth + 1] == [
-            segment
-        ]
+        return segment in self._run[segment.depth : min(segment.depth, self.segment.depth) + 1]
 
     def record(self, edit: Edit, continues: Edit | None = None) -> None:
         """Apply an edit here. What lay ahead leaves the run, and comes back if the edit is undone.
@@ -168,12 +165,9 @@ class Timeline:
         """
         last = bisect_right(self._run, goal, key=lambda segment: segment.start) - 1
         self._jump_closer(goal, last)
-        late = False
+        board, late = self.board, False
         while True:
-            while (
-                self.segment.depth < last
-                and self._exit_from(self.segment, goal, last) == self.board.generation
-            ):
+            while self.segment.depth < last and self._exit_from(self.segment, goal, last) == board.generation:
                 following = self._run[self.segment.depth + 1]
                 self._apply(following.edit)
                 self.segment = following
@@ -182,9 +176,7 @@ class Timeline:
                 return self.board.generation == goal
             started = self._clock()
             stop = self._exit_from(self.segment, goal, last)
-            self.board.step_until(
-                stop, Deadline(min(deadline.remaining, self._keyframe_interval), self._clock)
-            )
+            board.step_until(stop, Deadline(min(deadline.remaining, self._keyframe_interval), self._clock))
             self.segment.end = max(self.segment.end, self.board.generation)
             self._seconds_to_replay += self._clock() - started
             late = deadline.passed
@@ -222,9 +214,8 @@ class Timeline:
 
     def _take_keyframe_if_due(self) -> None:
         here = self.board.generation, self.segment
-        if self._seconds_to_replay < self._keyframe_interval or any(
-            (k.generation, s) == here for k, s in self.keyframes.items()
-        ):
+        due = self._seconds_to_replay >= self._keyframe_interval
+        if not due or any((k.generation, s) == here for k, s in self.keyframes.items()):
             return
         started = self._clock()
         keyframe = self.board.keyframe(min(self.budget - self._edit_bytes, _LARGEST_KEYFRAME))

@@ -1,18 +1,19 @@
-"""Moving through time: playing, stepping, rewinding, undoing.
+"""Moving through time: playing, stepping and rewinding.
 
 Going to a generation is a *replay*. It is a task, and shows its progress if it takes long.
 """
 
+from collections.abc import Callable
+
 from gol_gpu.analysis.seam import SeamWatch
 from gol_gpu.core.clock import Deadline
 from gol_gpu.core.errors import GolError
-from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Scheduler, Steps, Task, is_running
-from gol_gpu.workspace.history.timeline import Segment, Timeline
-from gol_gpu.workspace.messages import Messages
+from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Steps, Task, is_running
+from gol_gpu.workspace.history.timeline import Segment
 from gol_gpu.workspace.playback.pace import Pace
 from gol_gpu.workspace.playback.repeat_watch import RepeatWatch
-from gol_gpu.workspace.settings import Settings
 from gol_gpu.workspace.start import Start
+from gol_gpu.workspace.state import WorkspaceState
 
 UNSEEN_SECONDS = 0.15
 """A replay may hold up the frame this long, so that a short one is never seen."""
@@ -23,10 +24,10 @@ Moment = tuple[int, int]
 
 
 class Playback:
-    def __init__(self, timeline: Timeline, settings: Settings, tasks: Scheduler, messages: Messages) -> None:
-        self._timeline, self._board, self._settings = timeline, timeline.board, settings
-        self._tasks, self._messages = tasks, messages
-        self._pace, self._repeats = Pace(), RepeatWatch(timeline)
+    def __init__(self, state: WorkspaceState) -> None:
+        self._timeline, self._board, self._settings = state.timeline, state.board, state.settings
+        self._tasks, self._messages = state.tasks, state.messages
+        self._pace, self._repeats = Pace(), RepeatWatch(state.timeline)
         self._seam: tuple[Segment, SeamWatch] | None = None
         # Time that passes while the board is held is made up for afterwards.
         self._held_seconds = 0.0
@@ -57,9 +58,8 @@ class Playback:
     def play(self) -> None:
         if self._at_limit():
             limit = self._settings.limit
-            return self._messages.show(
-                f"The limit is generation {limit:,}. Raise it or turn it off to play on."
-            )
+            self._messages.show(f"The limit is generation {limit:,}. Raise it or turn it off to play on.")
+            return
         self.playing = True
         self._pace.reset()
         self._repeats.forget()
@@ -78,17 +78,10 @@ class Playback:
         self.steered = True
         self._start_replay(self._going_to(max(generation, self._timeline.start)), self._settled_moment())
 
-    def undo(self) -> None:
-        if edit := self._timeline.undoable:
-            before = self._settled_moment()
-            self._start_replay(self._going_to(self._timeline.undo()), before)
-            self._messages.show(f"Undid the {edit.label}.")
-
-    def redo(self) -> None:
-        if edit := self._timeline.redoable:
-            before = self._settled_moment()
-            self._start_replay(self._going_to(self._timeline.redo()), before)
-            self._messages.show(f"Redid the {edit.label}.")
+    def go_to_other_run(self, change_history: Callable[[], int]) -> None:
+        """Call a function that undoes or redoes edits, and go to the generation that it returns."""
+        before = self._settled_moment()
+        self._start_replay(self._going_to(change_history()), before)
 
     def stop_replay(self) -> None:
         """End any replay at the generation that it has reached."""
@@ -179,6 +172,5 @@ class Playback:
         for _ in self._timeline.seeking(goal):
             # The first step may jump to a keyframe, so progress is measured from where it ends.
             origin = self._board.generation if origin is None else origin
-            yield Progress(
-                f"Going to generation {goal:,}", self._board.generation - origin, max(1, goal - origin)
-            )
+            done = self._board.generation - origin
+            yield Progress(f"Going to generation {goal:,}", done, max(1, goal - origin))

@@ -3,8 +3,8 @@
 from collections.abc import Generator
 
 from gol_gpu.core.clock import Deadline, Throttle
-from gol_gpu.core.tasks import BoardUse, Scheduler, Task, complete, is_running
-from gol_gpu.workspace.history.timeline import Timeline
+from gol_gpu.core.tasks import BoardUse, Task, complete, is_running
+from gol_gpu.workspace.state import WorkspaceState
 
 # While the board moves, counting may take this share of the time.
 _SHARE = 0.12
@@ -14,9 +14,9 @@ _FRESH_SECONDS = 2
 class PopulationCounter:
     """`count` is exact while the board is at rest. On a large board in play it may be a few frames old."""
 
-    def __init__(self, timeline: Timeline, tasks: Scheduler) -> None:
-        self._timeline, self._board, self._tasks = timeline, timeline.board, tasks
-        self._throttle = Throttle(_SHARE, tasks.clock)
+    def __init__(self, state: WorkspaceState) -> None:
+        self._timeline, self._board, self._tasks = state.timeline, state.board, state.tasks
+        self._throttle = Throttle(_SHARE, state.clock)
         self._task: Task[None] | None = None
         self.count, self.generation, self._counted_at = 0, 0, 0.0
         complete(self._counting())
@@ -36,9 +36,6 @@ class PopulationCounter:
         board, revision = self._board, self._board.revision
         yield from board.engine.counting()
         if board.revision == revision:
-            self.count, self.generation, self._counted_at = (
-                board.population,
-                board.generation,
-                self._tasks.clock(),
-            )
+            self.count, self.generation = board.population, board.generation
+            self._counted_at = self._tasks.clock()
             self._timeline.note_population(self.count)

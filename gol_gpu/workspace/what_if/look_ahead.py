@@ -17,12 +17,10 @@ from gol_gpu.analysis.worker import Priority
 from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect, pieces_of_rows
 from gol_gpu.core.errors import BoardError
-from gol_gpu.core.tasks import Scheduler, Steps, Task, is_running
+from gol_gpu.core.tasks import Steps, Task, is_running
 from gol_gpu.core.topology import Topology
 from gol_gpu.workspace.editing.tools import Brush, Cell
-from gol_gpu.workspace.environment import Environment
-from gol_gpu.workspace.messages import Messages
-from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.state import WorkspaceState
 
 MAX_BRUSH_SIDE = 1024
 _SLICE_SECONDS = 0.008
@@ -58,11 +56,9 @@ class Forecast:
 
 
 class LookAhead:
-    def __init__(
-        self, board: Board, settings: Settings, tasks: Scheduler, messages: Messages, environment: Environment
-    ) -> None:
-        self._board, self._settings, self._tasks, self._messages = board, settings, tasks, messages
-        self._start_worker = environment.start_worker
+    def __init__(self, state: WorkspaceState) -> None:
+        self._board, self._settings, self._tasks = state.board, state.settings, state.tasks
+        self._messages, self._start_worker = state.messages, state.environment.start_worker
         self.question: Question | None = None
         self.forecast: Forecast | None = None
         """The latest forecast, which may answer an earlier question."""
@@ -100,11 +96,7 @@ class LookAhead:
         # The last place holds while the pointer is on a panel, such as to change how far to look.
         self._pointed = (pointed or self._pointed) if brush else None
         place = brush.rect_at(self._pointed) if brush and self._pointed else None
-        if (
-            not (brush and place)
-            or place.width > self._board.topology.width
-            or place.height > self._board.topology.height
-        ):
+        if not (brush and place and self._board.topology.fits(place.width, place.height)):
             return self._forget()
         with self._turning_off_on_failure():
             if max(place.width, place.height) > MAX_BRUSH_SIDE:
@@ -134,23 +126,20 @@ class LookAhead:
         if (forecast := self.forecast) and not (self._naming or self._is_named):
             self._worker = self._worker or self._start_worker(Priority.NORMAL)
             with_brush, without = forecast.ends
-            self._naming = (
-                forecast,
-                self._worker.submit(outcome_of, with_brush, without, forecast.gained, forecast.lost),
-            )
+            naming = self._worker.submit(outcome_of, with_brush, without, forecast.gained, forecast.lost)
+            self._naming = forecast, naming
 
     def _forecasting(self, question: Question) -> Steps[None]:
         with self._turning_off_on_failure():
             board, generations = self._board, question.generations
-            region = _surroundings(
-                question.place, 2 * generations * board.rule._range + _SPARE, board.topology
-            )
+            distance = generations * board.rule._range
+            region = _surroundings(question.place, 2 * distance + _SPARE, board.topology)
             revision, place = board.revision, question.place.moved(-region.x, -region.y)
             yield from self._copying(region)
             self._scratch[0].paint(question.brush.pieces, place.x, place.y)
 
             whole = self._scratch[0].topology.bounds
-            reach = place.grown(generations * self._scratch[0].rule._range).clipped(whole) or whole
+            reach = place.grown(distance).clipped(whole) or whole
             stride, trail = 8 * -(-generations // (8 * _TRAIL_SAMPLES)), np.zeros(1, np.uint8)
             for goal in [*range(0, generations, stride), generations]:
                 for scratch in self._scratch:
@@ -159,9 +148,8 @@ class LookAhead:
                 one, other = (snapshot.rows() for snapshot in snapshots)
                 trail = trail | (one ^ other)
             x, y = snapshots[0].rect[:2]
-            gained, lost, passed = (
-                Cells(pieces_of_rows(rows, x, y)) for rows in (one & ~other, other & ~one, trail)
-            )
+            differences = one & ~other, other & ~one, trail
+            gained, lost, passed = (Cells(pieces_of_rows(rows, x, y)) for rows in differences)
             yield None
             ends = [Excerpt.of(scratch, _around([gained, lost], whole)) for scratch in self._scratch]
             self.forecast = Forecast(question, revision, (region.x, region.y), gained, lost, passed, ends)

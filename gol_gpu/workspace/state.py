@@ -1,0 +1,83 @@
+"""What the parts of a workspace have in common."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from gol_gpu.analysis.worker import Priority, start_worker
+from gol_gpu.board import Board
+from gol_gpu.core.clock import REAL_TIME, Clock
+from gol_gpu.core.tasks import Scheduler
+from gol_gpu.engines.base import EngineFactory
+from gol_gpu.gl import Gpu
+from gol_gpu.render.camera import Camera
+from gol_gpu.workspace.history import edits
+from gol_gpu.workspace.history.timeline import Timeline
+from gol_gpu.workspace.messages import Messages
+from gol_gpu.workspace.settings import Settings
+from gol_gpu.workspace.start import Start
+
+
+@dataclass(frozen=True)
+class Clipboard:
+    get: Callable[[], str]
+    set: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Environment:
+    """All that a workspace needs from the program around it. Tests supply their own."""
+
+    new_engine: EngineFactory
+    gpu: Gpu
+    """Screenshots and films are drawn on this."""
+    clipboard: Clipboard
+    autosave_folder: Path
+    clock: Clock = REAL_TIME
+    start_worker: Callable[[Priority], Executor] = start_worker
+
+
+class Dialog(Enum):
+    HELP = "Keys and mouse"
+    RULES = "The rules of Life"
+    OPEN = "Open a pattern"
+    SAVE = "Save the board"
+    SHARE = "Share"
+
+
+@dataclass
+class WindowState:
+    """What actions ask of the window. The interface reads this in each frame, and follows it."""
+
+    dialog: Dialog | None = None
+    dialog_error: str = ""
+    """Why the dialog's last request failed."""
+    path: Path | None = None
+    """Where the board was last saved. It is forgotten when the board is replaced."""
+    offers_resume: bool = False
+    panels_shown: bool = True
+    fullscreen: bool = False
+    quitting: bool = False
+
+    def show_dialog(self, dialog: Dialog | None) -> None:
+        self.dialog, self.dialog_error = dialog, ""
+
+    def show_dialog_error(self, error: object) -> None:
+        self.dialog_error = str(error)
+
+
+class WorkspaceState:
+    def __init__(self, start: Start, settings: Settings, environment: Environment) -> None:
+        self.start, self.settings, self.environment, self.clock = (
+            start,
+            settings,
+            environment,
+            environment.clock,
+        )
+        self.window, self.messages = WindowState(), Messages()
+        self.tasks = Scheduler(self.clock, self.messages.show_error)
+        self.board = Board(environment.new_engine, start.topology)
+        self.timeline = Timeline(self.board, edits.restart("start", start), self.clock)
+        self.camera = Camera(start.topology, (1280, 720))
