@@ -19,7 +19,7 @@ from gol_gpu.core.topology import Topology, Torus
 from gol_gpu.engines.base import EngineFactory, Snapshot
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 
 _NO_CREDITS = Pattern(Cells())
 # `step_until` looks at the clock after this much of the engine's effort at the latest.

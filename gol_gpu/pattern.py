@@ -11,7 +11,7 @@ from gol_gpu.core.cells import Cells, Grid, Integers, as_grid, pieces_of_grid
 from gol_gpu.core.errors import PatternError, whole
 from gol_gpu.core.repr_png import repr_png
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 from gol_gpu.rules.reference import step_plane
 
 

@@ -1,7 +1,5 @@
 """`World`, the Python API for a board. It checks its arguments and calls down, and nothing below uses it."""
 
-from __future__ import annotations
-
 import copy
 import os
 from typing import Self

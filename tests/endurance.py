@@ -19,6 +19,7 @@ import numpy as np
 from gol_gpu.board import Board
 from gol_gpu.core.topology import Torus
 from gol_gpu.engines.numpy import NumpyEngine
+from tests.support import until
 
 # isort: split
 import glfw
@@ -26,7 +27,7 @@ from imgui_bundle import imgui
 
 from gol_gpu.analysis.worker import stop_workers
 from gol_gpu.formats import library
-from gol_gpu.ui import app as app_module
+from gol_gpu.ui.app import App
 from gol_gpu.ui.interface import create_imgui
 from gol_gpu.ui.window import Window
 from gol_gpu.workspace.actions import ACTIONS
@@ -124,8 +125,7 @@ class Monkey:
     def compare_with_the_reference(self):
         timeline, world = self.workspace.timeline, self.workspace.board
         reference = Board(NumpyEngine, Torus(1, 1))
-        while self.workspace.playback.replaying:
-            self.frames()
+        until(lambda: not self.workspace.playback.replaying, self.frames)
         for segment in timeline._run[: timeline.segment.depth + 1]:
             if segment.parent:
                 reference.step(segment.made_at - reference.generation)
@@ -159,7 +159,7 @@ def main(minutes=10.0, seed=1):
     create_imgui()
     window.connect_imgui()
     monkey, readings = (
-        Monkey(app_module.App(window, Start(Torus(640, 400), density=0.3), "gpu"), window, seed),
+        Monkey(App(window, Start(Torus(640, 400), density=0.3), "gpu"), window, seed),
         [],
     )
     for check in range(1, CHECKS + 1):

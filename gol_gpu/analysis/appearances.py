@@ -16,12 +16,11 @@ from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.core.cells import Mask, Rect
 
-Moment = tuple[int, int]
-"""A generation, and the number of edits that led to the board."""
+Moment = tuple[int, int]  # A generation, and the number of edits that led to the board.
 
 MAX_TRACKED = 4_000_000
 _MAX_ENTRIES = 4096
-# A structure that a neighbour comes close to goes unnamed for a while. It is truncated after both of these.
+# A structure goes unnamed while a neighbour is close. It is forgotten only once both of these have passed.
 _GRACE_SURVEYS, _GRACE_GENERATIONS = 8, 128
 _LINES = np.dtype([("key", np.uint64), ("entry", np.int32), ("misses", np.int32), ("absence", np.int32)])
 # A line that has no entry in the log was never seen, was removed by a rewind, or was first seen in a rewind.
@@ -32,8 +31,7 @@ _UNKNOWN, _REMOVED, _OLD = -3, -2, -1
 class _Sector:
     first: Moment
     last: Moment
-    lines: list[NDArray[np.void]]
-    """The world lines of what stays and of what moves, each sorted by key."""
+    lines: list[NDArray[np.void]]  # The world lines of what stays and of what moves, each sorted by key.
 
 
 class Appearances:

@@ -38,8 +38,7 @@ class Composite(NamedTuple):
 
     rank: tuple[bool, int]
     """If two match the same cluster the lower wins, which favours the library's and then the larger."""
-    others: list[tuple[int, int]]
-    """The place and hash of each other cluster."""
+    others: list[tuple[int, int]]  # The place and hash of each other cluster.
     parts: list[Part]
 
 
@@ -75,14 +74,12 @@ def lone_survey(cells: Cells, x: int, y: int, board: Board) -> Survey | None:
 class Catalogue:
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
-        self.revision = 0
-        """The number of shapes entered."""
+        self.revision = 0  # The number of shapes entered.
         self.orbits: list[Orbit] = []
         self.singles: dict[int, list[Part]] = {}
         """What each shape that is one cluster consists of, by its hash."""
         self.composites: defaultdict[int, list[Composite]] = defaultdict(list)
-        self.failures: dict[int, int] = {}
-        """The longest period that each shape has been found not to have."""
+        self.failures: dict[int, int] = {}  # The longest period that each shape has been found not to have.
         self._structures: dict[int, Part] = {}
         self._groups: set[int] = set()
         self._islands: set[tuple[int, int]] = set()
@@ -111,11 +108,7 @@ class Catalogue:
         elif self._has_only_known_islands(shape):
             # These may be structures that pass each other, or whose periods have no small common multiple.
             components = separate(shape, self.rule, longest, None)
-        parts = (
-            [self._part(component, longest) for component in components]
-            if cycle or len(components) > 1
-            else []
-        )
+        parts = [self._part(each, longest) for each in components] if cycle or len(components) > 1 else []
         if not parts or None in parts:
             if len(self.failures) > _MAX_FAILURES:
                 self.failures.clear()

@@ -64,10 +64,8 @@ def _set_bits(words: Words) -> Integers:
 
 @dataclass(frozen=True)
 class Clusters:
-    places: Integers
-    """The places of the live cells, in reading order."""
-    label: NDArray[np.int32]
-    """The cluster of each live cell."""
+    places: Integers  # The places of the live cells, in reading order.
+    label: NDArray[np.int32]  # The cluster of each live cell.
     first: Integers
     hashes: Hashes
 

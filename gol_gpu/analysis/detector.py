@@ -94,10 +94,8 @@ class Detector:
         subject = int(unknown.sum()), int(clusters.hashes[unknown].sum())
         # An old study is given up when the board has become much quieter, or when time is no object.
         if self._long_study is None or 2 * subject[0] < self._subject[0] or deadline.remaining == math.inf:
-            self._long_study, self._subject = (
-                Task(self._long_study_steps(words, clusters.first[unknown])),
-                subject,
-            )
+            self._subject = subject
+            self._long_study = Task(self._long_study_steps(words, clusters.first[unknown]))
         if not self._long_study.run(deadline):
             return False
         self._long_study = None

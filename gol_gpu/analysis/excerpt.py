@@ -3,8 +3,6 @@
 A large board is surveyed in *sectors*, which are squares of 4,096 cells a side.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +15,7 @@ from gol_gpu.core.topology import Topology
 from gol_gpu.engines.base import Snapshot
 from gol_gpu.rules.base import Rule
 
-Words = NDArray[np.uint64]
-"""Rows of cells, 64 to a word, with the leftmost in the lowest bit."""
+Words = NDArray[np.uint64]  # Rows of cells, 64 to a word, with the leftmost in the lowest bit.
 
 SECTOR_SIDE = 4096
 MARGIN = MAX_SIZE + 64
@@ -47,16 +44,14 @@ def rects_needed(core: Rect, topology: Topology) -> list[Rect]:
 
 @dataclass(frozen=True)
 class Excerpt:
-    core: Rect
-    """The part to survey. It may run across the seam, but is no larger than the board."""
+    core: Rect  # The part to survey. It may run across the seam, but is no larger than the board.
     topology: Topology
     rule: Rule
     generation: int
-    snapshots: list[Snapshot]
-    """There is one for each of `rects_needed`."""
+    snapshots: list[Snapshot]  # There is one for each of `rects_needed`.
 
     @classmethod
-    def of(cls, board: Board, core: Rect) -> Excerpt:
+    def of(cls, board: Board, core: Rect) -> "Excerpt":
         snapshots = [board.engine.snapshot(rect) for rect in rects_needed(core, board.topology)]
         return cls(core, board.topology, board.rule, board.generation, snapshots)
 

@@ -9,8 +9,7 @@ from gol_gpu.core.tasks import Steps
 
 
 class Cycle(NamedTuple):
-    start: int
-    """A generation whose state comes back a period later."""
+    start: int  # A generation whose state comes back a period later.
     period: int
 
 

@@ -14,15 +14,12 @@ from gol_gpu.analysis.periods import PeriodFinder
 from gol_gpu.core.cells import Integers
 from gol_gpu.rules.base import Rule
 
-MAX_SIZE = 128
-"""Cells a side of the largest structure."""
+MAX_SIZE = 128  # Cells a side of the largest structure.
 MAX_PERIOD = 128
-HORIZON = 4
-"""A structure is named only if nothing touches it for this many generations."""
+HORIZON = 4  # A structure is named only if nothing touches it for this many generations.
 
 STRIDE = 2 * MAX_SIZE + 16
-DIAGONAL = STRIDE + 1
-"""The shift that makes room for one generation of growth."""
+DIAGONAL = STRIDE + 1  # The shift that makes room for one generation of growth.
 
 
 _Shift = TypeVar("_Shift", int, Integers)

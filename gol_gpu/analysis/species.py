@@ -31,8 +31,7 @@ class Species:
     name: str | None = field(compare=False)
     kind: str = field(compare=False)
     period: int = field(compare=False)
-    travel: tuple[int, int] = field(compare=False)
-    """The cells moved in a period, the greater first."""
+    travel: tuple[int, int] = field(compare=False)  # The cells moved in a period, the greater first.
     picture: Integers = field(compare=False)
 
     @property
@@ -54,11 +53,9 @@ class Orbit:
     """A species in one orientation. Points are from an origin that jumps by `velocity` each period."""
 
     species: Species
-    phases: list[Integers]
-    """They cover one period. A gun has two, because in the first it has no stream yet."""
+    phases: list[Integers]  # They cover one period. A gun has two, because in the first it has no stream yet.
     velocity: tuple[int, int]
-    envelope: Integers
-    """Every cell that lives in some phase."""
+    envelope: Integers  # Every cell that lives in some phase.
     streams: tuple[Stream, ...] = ()
 
     @classmethod

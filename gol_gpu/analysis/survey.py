@@ -45,11 +45,9 @@ class Survey:
     orbits: list[Orbit]
     orbit: Integers
     phase: Integers
-    origin: Integers
-    """Where each orbit's origin is on the board, as (n, 2)."""
+    origin: Integers  # Where each orbit's origin is on the board, as (n, 2).
     unidentified_cells: int = 0
-    complete: bool = True
-    """It is False if the time for unknown shapes ran out."""
+    complete: bool = True  # It is False if the time for unknown shapes ran out.
 
     def __len__(self) -> int:
         return len(self.orbit)

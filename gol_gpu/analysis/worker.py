@@ -21,7 +21,7 @@ from gol_gpu.analysis.excerpt import Excerpt
 from gol_gpu.analysis.species import Species
 from gol_gpu.analysis.survey import Survey
 from gol_gpu.engines.base import Snapshot
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 from gol_gpu.rules.reference import next_generation
 
 _SAMPLES = 64
@@ -30,12 +30,9 @@ _MAX_SKIPPED = 8
 
 @dataclass(frozen=True)
 class Job:
-    seconds: float
-    """The time to spend on unknown shapes."""
-    in_full: bool = True
-    """If False, only samples of each species come back, so that the report stays small."""
-    run: int | None = None
-    """Appearances are counted over the jobs that share this number."""
+    seconds: float  # The time to spend on unknown shapes.
+    in_full: bool = True  # If False, only samples of each species come back, so that the report stays small.
+    run: int | None = None  # Appearances are counted over the jobs that share this number.
     edits: int = 0
     reset: bool = False
 
@@ -45,8 +42,7 @@ class Report:
     survey: Survey
     counts: Counter[Species]
     appeared: Counter[Species] | None
-    generations: int
-    """How many generations were surveyed for it."""
+    generations: int  # How many generations were surveyed for it.
 
 
 @dataclass

@@ -29,9 +29,8 @@ class Viewer:
         # Nothing is edited here, so nothing is autosaved.
         new_engine = engine_factory(DEFAULT_ENGINE, lambda: gpu)
         environment = Environment(new_engine, gpu, Clipboard(str, print), Path(os.devnull))
-        self.workspace = Workspace(
-            Start(Torus(side, side), density=DENSITY, seed=SEED), settings, environment
-        )
+        start = Start(Torus(side, side), density=DENSITY, seed=SEED)
+        self.workspace = Workspace(start, settings, environment)
         self._gpu, self._target, self._renderer = gpu, Target(gpu, screen), BoardRenderer(gpu)
         camera = self.workspace.camera
         camera.screen, camera.free_area = screen, Rect(0, 0, *screen)

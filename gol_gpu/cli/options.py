@@ -17,12 +17,12 @@ from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.reading import load, read_stream
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 from gol_gpu.workspace.files.autosave import autosave_folder, newest_autosave
 from gol_gpu.workspace.start import Start
 
 Command = Callable[..., None]
-POSITIVE, _SHARE = click.IntRange(min=1), click.FloatRange(0, 1)
+_SHARE = click.FloatRange(0, 1)
 
 
 class Size(click.ParamType[tuple[int, int]]):

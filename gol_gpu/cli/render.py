@@ -9,14 +9,7 @@ import click
 
 from gol_gpu.analysis.bounds import finding_future_bounds, live_bounds
 from gol_gpu.cli.advancing import RunPlan, progress_bar
-from gol_gpu.cli.options import (
-    POSITIVE,
-    Size,
-    board_options,
-    engine_option,
-    generations_option,
-    output_option,
-)
+from gol_gpu.cli.options import Size, board_options, engine_option, generations_option, output_option
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.clock import REAL_TIME, Deadline
 from gol_gpu.core.errors import BoardError
@@ -47,8 +40,8 @@ def _region(ctx: click.Context, param: click.Parameter, text: str | None) -> Rec
 @click.option("--theme", type=click.Choice(list(THEMES)), default="dark", show_default=True)
 @click.option("--heat", is_flag=True, help="Light births and deaths, with fading trails.")
 @click.option("--colours/--no-colours", default=True, help="Colour the structures. Default: on.")
-@click.option("--frames", type=POSITIVE, metavar="F", help=f"Of a film. Default: {USUAL_FRAMES}.")
-@click.option("--step", type=POSITIVE, default=1, metavar="N", help="Generations a frame.")
+@click.option("--frames", type=click.IntRange(1), metavar="F", help=f"Of a film. Default: {USUAL_FRAMES}.")
+@click.option("--step", type=click.IntRange(1), default=1, metavar="N", help="Generations a frame.")
 @click.option("--fps", type=float, metavar="RATE", help=f"Frames a second. Default: {USUAL_FPS}.")
 @click.option("--loop", is_flag=True, help="Film exactly one period of what is shown.")
 @engine_option

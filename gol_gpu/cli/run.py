@@ -6,14 +6,7 @@ from pathlib import Path
 import click
 
 from gol_gpu.cli.advancing import RunPlan, settled_option
-from gol_gpu.cli.options import (
-    POSITIVE,
-    board_options,
-    engine_option,
-    generations_option,
-    json_option,
-    output_option,
-)
+from gol_gpu.cli.options import board_options, engine_option, generations_option, json_option, output_option
 from gol_gpu.formats.paths import user_path
 from gol_gpu.formats.saving import PATTERN_ENDINGS, check_writable, save_or_rescue
 from gol_gpu.formats.table import TABLE_ENDINGS, save_populations
@@ -27,7 +20,7 @@ from gol_gpu.workspace.start import Start
 @settled_option
 @output_option("Save the board as .rle, .pbm, .mc or .cells, or their .gz.")
 @click.option("--populations", type=user_path, metavar="FILE", help="Write population by generation as .csv.")
-@click.option("--every", type=POSITIVE, metavar="N", help="Generations a row of that. Default: 1.")
+@click.option("--every", type=click.IntRange(1), metavar="N", help="Generations a row of that. Default: 1.")
 @engine_option
 @json_option
 def run(

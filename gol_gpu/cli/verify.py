@@ -23,8 +23,7 @@ _LONG_STEPS = (200, 7, 1, 300)
 # If it were asked for more generations at once, a fast GPU would let no tile sleep.
 _SLOW_STEP = 48
 
-Comparison = tuple[str, Grid, Grid]
-"""What was done, what the GPU has, and what it should have."""
+Comparison = tuple[str, Grid, Grid]  # What was done, what the GPU has, and what it should have.
 
 
 def _soups(rule: str) -> Iterator[Comparison]:

@@ -13,11 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gol_gpu.core.errors import BoardError
 
-Grid = NDArray[np.uint8]
-"""Cells as 0 and 1, indexed [y, x]."""
+Grid = NDArray[np.uint8]  # Cells as 0 and 1, indexed [y, x].
 
-BitRows = NDArray[np.uint8]
-"""Rows of cells, eight to a byte, with the leftmost cell in the lowest bit."""
+BitRows = NDArray[np.uint8]  # Rows of cells, eight to a byte, with the leftmost cell in the lowest bit.
 
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool]

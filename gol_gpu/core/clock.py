@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 
-Clock = Callable[[], float]
-"""Returns seconds since any fixed moment."""
+Clock = Callable[[], float]  # Returns seconds since any fixed moment.
 
 REAL_TIME: Clock = time.perf_counter
 

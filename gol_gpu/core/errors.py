@@ -1,4 +1,4 @@
-"""The errors, which are called *refusals*. A message is one line with the cause and, where there is one, the remedy."""
+"""Errors, here called *refusals*. Each message is one line with the cause and perhaps the remedy."""
 
 import operator
 from typing import SupportsIndex

@@ -3,8 +3,6 @@
 People publish seeds, so the board that a seed gives must never change.
 """
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 from dataclasses import dataclass
@@ -35,7 +33,7 @@ class Soup:
     threshold: int
 
     @classmethod
-    def of(cls, density: float, seed: int) -> Soup:
+    def of(cls, density: float, seed: int) -> "Soup":
         if not (isinstance(density, Real) and 0 <= float(density) <= 1):
             raise BoardError(f"density must be from 0 to 1, not {density!r}")
         digest = hashlib.sha256(str(whole(seed, "seed")).encode()).digest()

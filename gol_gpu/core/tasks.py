@@ -4,8 +4,6 @@ The work is written as a generator of short *steps*. After each it yields nothin
 `Future` of another thread that it must wait for. Cancelling raises `Cancelled` at the place of that yield.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -20,15 +18,13 @@ from gol_gpu.core.errors import BoardError, GolError
 
 T = TypeVar("T")
 
-STEP_SECONDS = 0.004
-"""A step that can choose its length should take about this long."""
+STEP_SECONDS = 0.004  # A step that can choose its length should take about this long.
 
 
 class Progress(NamedTuple):
     text: str
     done: int = 0
-    total: int = 0
-    """It is 0 if there is no telling how far the work has come."""
+    total: int = 0  # It is 0 if there is no telling how far the work has come.
 
 
 Steps = Generator[Progress | Future[Any] | None, None, T]
@@ -40,8 +36,7 @@ class Cancelled(BaseException):
 
 class BoardUse(Enum):
     NONE = auto()
-    HOLDS = auto()
-    """The task reads the board over several frames, so the board waits for it."""
+    HOLDS = auto()  # The task reads the board over several frames, so the board waits for it.
     MOVES = auto()
     """The task takes the board to another generation, so it waits for those that hold the board."""
 

@@ -1,7 +1,5 @@
 """How the edges of a board join. No other Python module knows that coordinates wrap."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -79,6 +77,10 @@ class Topology(ABC):
         """Return a small rectangle over all marked columns and rows, or the whole board if none is marked."""
 
     @abstractmethod
+    def cut_out(self, rect: Rect) -> Rect:
+        """Return as much of a rectangle as can run as a smaller board of this topology."""
+
+    @abstractmethod
     def adjacent_copies(self) -> list[tuple[int, int]]:
         """Return the top left corner of the board and of each copy that touches it."""
 
@@ -143,6 +145,10 @@ class Torus(Topology):
     def enclosing(self, columns: Mask, rows: Mask) -> Rect:
         (x, width), (y, height) = _arc(columns), _arc(rows)
         return Rect(x, y, width, height)
+
+    def cut_out(self, rect: Rect) -> Rect:
+        width, height = min(rect.width, self.width), min(rect.height, self.height)
+        return Rect(rect.x + (rect.width - width) // 2, rect.y + (rect.height - height) // 2, width, height)
 
     def adjacent_copies(self) -> list[tuple[int, int]]:
         return [(x * self.width, y * self.height) for x in (-1, 0, 1) for y in (-1, 0, 1)]

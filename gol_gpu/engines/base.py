@@ -30,8 +30,7 @@ class Snapshot:
     An engine may subclass this to keep `data` in its own layout, so that taking a snapshot costs little.
     """
 
-    rect: Rect
-    """It may be larger than what was asked for. Its x and its width are multiples of eight."""
+    rect: Rect  # It may be larger than what was asked for. Its x and its width are multiples of eight.
     data: bytes
 
     @staticmethod

@@ -33,8 +33,7 @@ class Region:
 
     topology: Topology
     level: int
-    area: Rect
-    """Measured in squares."""
+    area: Rect  # Measured in squares.
 
     @classmethod
     def whole(cls, topology: Topology, level: int) -> Region:

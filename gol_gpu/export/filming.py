@@ -22,8 +22,7 @@ from gol_gpu.gl import Gpu, Target
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.renderer import BoardRenderer, DrawOptions
 
-Advance = Callable[[int], Steps[None]]
-"""Takes the board on to a later generation."""
+Advance = Callable[[int], Steps[None]]  # Takes the board on to a later generation.
 
 MAX_LOOP_PERIOD = 1000
 _MAX_LOOP_CELLS = 1 << 22

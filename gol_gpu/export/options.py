@@ -14,10 +14,8 @@ from gol_gpu.render.themes import THEMES, Theme
 MAX_PICTURE_SIDE = 8192
 MAX_FPS, GIF_MAX_FPS = 240, 50
 USUAL_FRAMES, USUAL_FPS = 100, 20
-FIT_MARGIN = 4
-"""This many cells are left free around the live ones."""
-LOOP_FRAMING = 32
-"""A loop is framed before its period is known, so the frame holds this many generations."""
+FIT_MARGIN = 4  # This many cells are left free around the live ones.
+LOOP_FRAMING = 32  # A loop is framed before its period is known, so the frame holds this many generations.
 _PICTURE_SIDE, _FILM_SIDE = 1024, 720
 
 
@@ -31,11 +29,9 @@ class ExportOptions:
     heat: bool = False
     colours: bool = True
     frames: int | None = None
-    step: int = 1
-    """The generations from one frame to the next."""
+    step: int = 1  # The generations from one frame to the next.
     fps: float | None = None
-    loop: bool = False
-    """Whether to film exactly one period."""
+    loop: bool = False  # Whether to film exactly one period.
 
     @property
     def ending(self) -> str:

@@ -13,7 +13,7 @@ from gol_gpu.core.errors import PatternError, TooLargeError, quoted
 from gol_gpu.core.limits import check_extent
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 
 # The address of an object's page on Catagolue has the rule after the code.
 CODE = re.compile(

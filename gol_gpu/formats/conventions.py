@@ -11,7 +11,7 @@ from gol_gpu.core.limits import check_extent
 from gol_gpu.core.topology import Topology, Torus
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 
 # A 16,384² soup, the largest board that is practical as RLE, takes about 210 MB.
 MAX_BYTES = 256 << 20

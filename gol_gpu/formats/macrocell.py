@@ -23,8 +23,7 @@ _CHUNK = 1 << 13
 # Making the tree takes some ten times the memory of the cells.
 _MAX_WRITTEN_BYTES = 64 << 20
 
-Refuse = Callable[[Mask, str], None]
-"""Refuses the file, for this cause, at the first node that is marked."""
+Refuse = Callable[[Mask, str], None]  # Refuses the file, for this cause, at the first node that is marked.
 
 
 def _leaves(lines: list[str]) -> NDArray[np.uint64]:

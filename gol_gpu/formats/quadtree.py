@@ -24,8 +24,7 @@ class Quadtree:
     """The arrays have an entry for each node."""
 
     levels: Integers
-    children: Integers
-    """[node, y, x]. Each comes before its parent and is one level lower, or is 0."""
+    children: Integers  # [node, y, x]. Each comes before its parent and is one level lower, or is 0.
     leaves: NDArray[np.uint64]
 
     def by_level(self) -> Iterator[Integers]:

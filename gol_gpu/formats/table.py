@@ -9,6 +9,7 @@ from typing import TextIO
 from gol_gpu.formats.saving import replacing
 
 TABLE_ENDINGS = (".csv",)
+_TextStream = TextIO | codecs.StreamWriter
 
 
 def _as_text(value: object) -> object:
@@ -16,9 +17,7 @@ def _as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else value
 
 
-def write_table(
-    stream: TextIO | codecs.StreamWriter, columns: Sequence[str], rows: Iterable[Sequence[object]]
-) -> None:
+def write_table(stream: _TextStream, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(map(_as_text, row) for row in rows)

@@ -21,13 +21,10 @@ _SNAP = 64
 class Camera:
     def __init__(self, topology: Topology, screen: tuple[int, int]) -> None:
         self.topology, self.screen = topology, screen
-        self.free_area = Rect(0, 0, *screen)
-        """The part of the screen that no panel covers."""
+        self.free_area = Rect(0, 0, *screen)  # The part of the screen that no panel covers.
         self.display_scale = 1.0
-        self.centre = glm.dvec2(*topology.size) / 2
-        """The board point in the middle of the screen."""
-        self.scale = 1.0
-        """The side of a cell, in pixels."""
+        self.centre = glm.dvec2(*topology.size) / 2  # The board point in the middle of the screen.
+        self.scale = 1.0  # The side of a cell, in pixels.
         self._goal_scale = self.scale
         self._anchor = self._middle
         # While the camera flies, this is the point of the board that is to end up under the anchor pixel.

@@ -36,9 +36,8 @@ class Preview:
         self._gpu.ctx.enable(BLEND)
         area = box._replace(y=camera.screen[1] - box.y - box.height)
         where = {"screenHeight": camera.screen[1], "corner": tuple(corner), "side": side * camera.scale}
-        self._gpu.shader("preview.frag").draw(
-            into, area, cells=self._texture(cells, side), colour=rgba, **where
-        )
+        shader = self._gpu.shader("preview.frag")
+        shader.draw(into, area, cells=self._texture(cells, side), colour=rgba, **where)
         self._gpu.ctx.disable(BLEND)
 
     def _texture(self, cells: Cells, side: int) -> Texture:

@@ -30,16 +30,12 @@ _MAX_SQUARES_A_PIXEL = 1.42
 class DrawOptions:
     theme: Theme
     heat: bool = False
-    drift: float = 0.0
-    """The direction of the background's gradient, in radians."""
+    drift: float = 0.0  # The direction of the background's gradient, in radians.
     copies: float = 0.3
     """The brightness, from 0 to 1, of the copies of the board that lie around the one in the middle."""
-    seam: float = 0.3
-    """The brightness of the line that marks the seam."""
-    marks: bool = False
-    """Whether to draw nothing but the live cells, in a bright colour, over what is there."""
-    surveys: list[Survey] | None = None
-    """The structures to draw in their colours."""
+    seam: float = 0.3  # The brightness of the line that marks the seam.
+    marks: bool = False  # Whether to draw nothing but the live cells, in a bright colour, over what is there.
+    surveys: list[Survey] | None = None  # The structures to draw in their colours.
     may_lag: bool = False
     """Whether a far view may show whichever generation the overview has, in place of updating it."""
 

@@ -35,8 +35,7 @@ class Theme:
     grid: Colour
     seam: Colour
     cell: Colour
-    haze: Colour
-    """The colour of thinly populated parts of the board, seen from afar."""
+    haze: Colour  # The colour of thinly populated parts of the board, seen from afar.
     birth: Colour
     death: Colour
     trail: Colour
@@ -47,8 +46,7 @@ class Theme:
     muted: Colour
     accent: Colour
     on_accent: Colour
-    structures: tuple[Colour, ...]
-    """They are in the order of LEGEND."""
+    structures: tuple[Colour, ...]  # They are in the order of LEGEND.
 
     def colour_of(self, species: Species) -> Colour:
         return self.structures[_ROWS.get(species.apgcode, _ROWS[species.kind])]

@@ -50,14 +50,12 @@ class TintMap:
         self.target.release()
 
 
-def _paint_structures(
-    texels: Texels, region: Region, survey: Survey, origins: Integers, theme: Theme
-) -> None:
+def _paint_structures(into: Texels, region: Region, survey: Survey, origins: Integers, theme: Theme) -> None:
     order = np.argsort(survey.orbit, kind="stable")
     for group in np.split(order, np.flatnonzero(np.diff(survey.orbit[order])) + 1) if len(order) else ():
         orbit = survey.orbits[survey.orbit[group[0]]]
         colour = _texel(theme.colour_of(orbit.species))
-        texels[_places(region, origins[group, None] + orbit.envelope)] = colour
+        into[_places(region, origins[group, None] + orbit.envelope)] = colour
 
 
 def _paint_streams(texels: Texels, region: Region, survey: Survey, age: int, theme: Theme) -> None:

@@ -11,10 +11,8 @@ import numpy as np
 from gol_gpu.core.cells import Cells, Grid, pieces_of_grid
 from gol_gpu.core.errors import RuleError
 
-Bits = Any
-"""Cells as the bits of a Python int or of an array of uint64. Only &, | and ^ are used on them."""
-RowsAround = Callable[[Bits], tuple[Bits, Bits]]
-"""Returns cells moved up by a row, and moved down by a row."""
+Bits = Any  # Cells as the bits of a Python int or of an array of uint64. Only &, | and ^ are used on them.
+RowsAround = Callable[[Bits], tuple[Bits, Bits]]  # Returns cells moved up by a row, and moved down by a row.
 
 
 class Rule(ABC):
@@ -24,8 +22,7 @@ class Rule(ABC):
     underscore, which keeps them out of the public API.
     """
 
-    _range = 1
-    """How far away a cell can affect another in one generation."""
+    _range = 1  # How far away a cell can affect another in one generation.
 
     @classmethod
     def parse(cls, text: str | Rule) -> Rule:

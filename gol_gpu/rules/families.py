@@ -49,3 +49,6 @@ def parse_rule(text: str) -> Rule:
         f"rule {quoted(text)} {next(causes, 'is not supported')}; "
         "use a two-state rule in B/S form, such as B3/S23"
     )
+
+
+LIFE = parse_rule("Life")

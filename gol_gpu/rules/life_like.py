@@ -95,7 +95,7 @@ class LifeLikeRule(Rule):
 
     @cached_property
     def _is_life(self) -> bool:
-        return self == LIFE
+        return str(self) == "B3/S23"
 
     def _step_bits(self, cells: Bits, left: Bits, right: Bits, rows_around: RowsAround) -> tuple[Bits, Bits]:
         beside, both = left ^ right, left & right
@@ -124,6 +124,3 @@ class LifeLikeRule(Rule):
                 if count in self.survival:
                     following = following | (exactly & cells)
         return following, influence
-
-
-LIFE: Rule = LifeLikeRule(frozenset({3}), frozenset({2, 3}))

@@ -67,17 +67,15 @@ class BoardView:
         if forecast := look_ahead.forecast:
             # A forecast for a place that the pointer has just left is fainter.
             strength = 1.0 if forecast.question == look_ahead.question else 0.6
-            for name, cells, colour, alpha in (
-                ("trail", forecast.trail, theme.trail, 0.3),
-                ("lost", forecast.lost, theme.death, 0.6),
-                ("gained", forecast.gained, theme.birth, 0.85),
+            for name, cells, rgba in (
+                ("trail", forecast.trail, (*theme.trail, 0.3 * strength)),
+                ("lost", forecast.lost, (*theme.death, 0.6 * strength)),
+                ("gained", forecast.gained, (*theme.birth, 0.85 * strength)),
             ):
                 x, y = forecast.corner[0] + cells.origin[0], forecast.corner[1] + cells.origin[1]
                 # On a small board the forecast may lie across the seam, in any direction.
                 for dx, dy in camera.topology.adjacent_copies():
-                    self._previews[name].draw(
-                        into, camera, cells, (x + dx, y + dy), (*colour, alpha * strength)
-                    )
+                    self._previews[name].draw(into, camera, cells, (x + dx, y + dy), rgba)
 
     def _draw_tool(self, into: Framebuffer, theme: Theme) -> None:
         camera, tools, pointed = self._workspace.camera, self._workspace.tools, self._workspace.pointed

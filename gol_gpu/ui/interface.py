@@ -70,11 +70,9 @@ class Interface:
         """Draw a few more frames. ImGui sizes a panel from the frame before, so a change takes that long."""
         self._frames_to_settle = 3
 
-    def frame(
-        self, into: Framebuffer, content_scale: float, seconds: float, budget: float, trail: Trail
-    ) -> None:
-        """Take the input, let `seconds` pass with `budget` seconds for the simulation, and draw."""
-        self._fit_screen(content_scale)
+    def frame(self, into: Framebuffer, scale: float, seconds: float, budget: float, trail: Trail) -> None:
+        """Take input, let `seconds` pass with `budget` for the simulation, and draw at a display's scale."""
+        self._fit_screen(scale)
         self._thumbnails.trim()
         imgui.backends.opengl3_new_frame()
         self._handle_input_and_update(seconds, budget, trail)

@@ -8,8 +8,7 @@ from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect
 from gol_gpu.formats import library
 
-DISPLAY = Rect(-78, -46, 156, 92)
-"""Where the display lies, from the middle of the board."""
+DISPLAY = Rect(-78, -46, 156, 92)  # Where the display lies, from the middle of the board.
 
 # Each has its name and its top left corner, from the middle of the board. It is mirrored on the right.
 # The guns are so far apart that their gliders meet and leave nothing.

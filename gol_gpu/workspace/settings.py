@@ -13,8 +13,7 @@ import webencodings
 from gol_gpu.formats.saving import make_folder, replacing
 
 FORMAT_VERSION = 1
-TOP_SPEED = 1_000_000
-"""This many generations a second stand for as fast as the engine goes."""
+TOP_SPEED = 1_000_000  # This many generations a second stand for as fast as the engine goes.
 MAX_LIMIT = 10**18
 MAX_LOOK_AHEAD = 1200
 _MAX_BYTES = 1 << 16
@@ -25,12 +24,10 @@ class Settings:
     theme: str = "dark"
     heat: bool = False
     detect: bool = True
-    colours: bool = True
-    """Whether structures have their colours."""
+    colours: bool = True  # Whether structures have their colours.
     minimap: bool = True
     speed: float = 20
-    density: int = 25
-    """It is in per cent."""
+    density: int = 25  # It is in per cent.
     limit: int = 1000
     pause_on_repeat: bool = False
     hint_seen: bool = False

@@ -1,7 +1,5 @@
 """How a run starts: from a pattern, a soup, or the opening scene."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from gol_gpu.board import Board, topology_for
@@ -10,7 +8,7 @@ from gol_gpu.core.topology import Topology
 from gol_gpu.engines.base import EngineFactory
 from gol_gpu.pattern import Pattern
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 from gol_gpu.workspace.opening_scene import draw_scene
 
 
@@ -25,7 +23,7 @@ class Start:
     seed: int = 0
 
     @classmethod
-    def of(cls, pattern: Pattern, size: tuple[int, int] | None = None, rule: Rule | None = None) -> Start:
+    def of(cls, pattern: Pattern, size: tuple[int, int] | None = None, rule: Rule | None = None) -> "Start":
         return cls(topology_for(pattern, size), rule or pattern.rule, pattern)
 
     @property

@@ -31,8 +31,7 @@ class Environment:
     """All that a workspace needs from the program around it. Tests supply their own."""
 
     new_engine: EngineFactory
-    gpu: Gpu
-    """Screenshots and films are drawn on this."""
+    gpu: Gpu  # Screenshots and films are drawn on this.
     clipboard: Clipboard
     autosave_folder: Path
     clock: Clock = REAL_TIME
@@ -52,10 +51,8 @@ class WindowState:
     """What actions ask of the window. The interface reads this in each frame, and follows it."""
 
     dialog: Dialog | None = None
-    dialog_error: str = ""
-    """Why the dialog's last request failed."""
-    path: Path | None = None
-    """Where the board was last saved. It is forgotten when the board is replaced."""
+    dialog_error: str = ""  # Why the dialog's last request failed.
+    path: Path | None = None  # Where the board was last saved. It is forgotten when the board is replaced.
     offers_resume: bool = False
     panels_shown: bool = True
     fullscreen: bool = False
@@ -70,12 +67,8 @@ class WindowState:
 
 class WorkspaceState:
     def __init__(self, start: Start, settings: Settings, environment: Environment) -> None:
-        self.start, self.settings, self.environment, self.clock = (
-            start,
-            settings,
-            environment,
-            environment.clock,
-        )
+        self.start, self.settings, self.environment = start, settings, environment
+        self.clock = environment.clock
         self.window, self.messages = WindowState(), Messages()
         self.tasks = Scheduler(self.clock, self.messages.show_error)
         self.board = Board(environment.new_engine, start.topology)

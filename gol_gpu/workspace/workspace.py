@@ -19,8 +19,7 @@ from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import Environment, WorkspaceState
 from gol_gpu.workspace.what_if.look_ahead import LookAhead
 
-SIMULATION_SHARE = 0.65
-"""The share of a frame that the simulation may use."""
+SIMULATION_SHARE = 0.65  # The share of a frame that the simulation may use.
 # A board that has played for less than this, untouched, is not worth an autosave of its own.
 _MIN_PLAYED_SECONDS = 15
 
@@ -30,11 +29,8 @@ class Workspace(WorkspaceState):
 
     def __init__(self, start: Start, settings: Settings, environment: Environment) -> None:
         super().__init__(start, settings, environment)
-        self.playback, self.population, self.autosave = (
-            Playback(self),
-            PopulationCounter(self),
-            Autosave(self),
-        )
+        self.playback, self.population = Playback(self), PopulationCounter(self)
+        self.autosave = Autosave(self)
         self.detection, self.look_ahead = DetectionScheduler(self), LookAhead(self)
         self.tracker = ObjectTracker(self, self.detection)
         self.navigation = Navigation(self, self.tracker)
@@ -43,10 +39,8 @@ class Workspace(WorkspaceState):
         self.clipboard = ClipboardCommands(self, self.tools)
         self.files = FileTasks(self, self.editor, self.autosave, self.navigation)
         self.sharing = Sharing(self, self.playback, self.tools)
-        self.pointed: Cell | None = None
-        """The cell under the pointer. It is not wrapped."""
-        self.frame_seconds = 0.0
-        """The time since the frame before."""
+        self.pointed: Cell | None = None  # The cell under the pointer. It is not wrapped.
+        self.frame_seconds = 0.0  # The time since the frame before.
         self.playback.watch_seam(start)
         self.window.offers_resume = start.is_scene and self.autosave.earlier is not None
 

@@ -12,6 +12,7 @@ import pytest
 from PIL import ImageGrab
 
 import gol_gpu as gol
+from gol_gpu.engines.registry import ENGINE_NAMES
 from tests.support import GOL_GPU, gol_gpu, live, refusal, require, same, until
 
 SCREEN = 1366, 768
@@ -126,8 +127,9 @@ def test_it_opens_fullscreen_on_a_running_scene(launch):
     assert world.generation > 0 and world.population > 1000
 
 
-def test_keys_step_rewind_zoom_and_fit(launch):
-    app = launch("pulsar", "--paused", "--size", 300)
+@pytest.mark.parametrize("engine", ENGINE_NAMES)
+def test_keys_step_rewind_zoom_and_fit(launch, engine):
+    app = launch("pulsar", "--paused", "--size", 300, "--engine", engine)
     app.do("key", "n")
     fitted = lit_width(app.rest())
     assert 150 < fitted < 400

@@ -3,7 +3,7 @@ import pytest
 from gol_gpu.core.cells import Rect
 from gol_gpu.core.topology import Torus
 from gol_gpu.headless import headless_engine
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 from gol_gpu.workspace.opening_scene import DISPLAY
 from gol_gpu.workspace.start import Start
 from tests.support import same

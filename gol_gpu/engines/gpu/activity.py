@@ -29,8 +29,7 @@ class Activity:
         """A board that is awake all over is compared again after `max_interval` passes at the latest."""
         self._partial = height % TILE_HEIGHT > 0, width % TILE_WIDTH > 0
         self._shape, self._max_interval = tile_shape(width, height), max_interval
-        self.stride = DENSE_LENGTH
-        """The length of pass to use while there is a choice."""
+        self.stride = DENSE_LENGTH  # The length of pass to use while there is a choice.
         self.clear()
 
     def clear(self) -> None:

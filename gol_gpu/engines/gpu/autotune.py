@@ -14,7 +14,7 @@ from gol_gpu.engines.gpu.dispatcher import PassDispatcher
 from gol_gpu.engines.gpu.packing import texels_under
 from gol_gpu.engines.gpu.tiles import tile_shape
 from gol_gpu.gl import Gpu, Target
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 
 # On a smaller board, a fast GPU would only be timing Python.
 _SIDE = 8192
@@ -23,10 +23,8 @@ _MIN_GAIN = 1.5
 
 
 class Outcome(NamedTuple):
-    compute: bool
-    """Whether the compute shader gave the fragment shader's cells, and was clearly faster."""
-    seconds_a_tile: float
-    """The time that the chosen shader takes for one tile of one pass."""
+    compute: bool  # Whether the compute shader gave the fragment shader's cells, and was clearly faster.
+    seconds_a_tile: float  # The time that the chosen shader takes for one tile of one pass.
 
 
 def uses_compute(gpu: Gpu) -> bool:

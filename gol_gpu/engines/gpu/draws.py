@@ -17,8 +17,7 @@ _SMALL_BOARD = 1 << 13
 
 
 class Draw(NamedTuple):
-    part: Rect | range
-    """Either a rectangle of texels, or entries of a list of tiles."""
+    part: Rect | range  # Either a rectangle of texels, or entries of a list of tiles.
     partial_blocks: bool
 
     @property

@@ -43,11 +43,9 @@ class _Pass:
     """A pass that is under way. Each of its `draws` is a step of a generator."""
 
     rule: Rule
-    generations: int
-    """The most that it may advance."""
+    generations: int  # The most that it may advance.
     draws: Iterator[None]
-    effort: int = 1
-    """How many draws the caller still has time for."""
+    effort: int = 1  # How many draws the caller still has time for.
 
 
 class GpuEngine(Engine):

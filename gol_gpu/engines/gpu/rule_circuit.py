@@ -4,7 +4,7 @@ from functools import lru_cache, singledispatch
 
 from gol_gpu.core.errors import RuleError
 from gol_gpu.rules.base import Rule
-from gol_gpu.rules.life_like import LIFE, LifeLikeRule
+from gol_gpu.rules.life_like import LifeLikeRule
 
 # The nine cells of a neighbourhood hold from 0 to 9 live ones, and the middle one is dead or alive.
 _CASES = 20
@@ -32,4 +32,4 @@ def _life_like(rule: LifeLikeRule) -> dict[str, int]:
         # A case that cannot arise needs no term to set it right.
         if 0 <= neighbours <= 8 and so_far != (neighbours in (rule.survival if alive else rule.birth)):
             terms |= 1 << case
-    return {"LIFE": rule == LIFE, "TERMS": terms}
+    return {"LIFE": rule._is_life, "TERMS": terms}

@@ -29,9 +29,8 @@ class TileStats:
             self._sums = self._sums.at_least(area[2:])
             shader = self._gpu.shader("tile_stats.frag", FINGERPRINT=fingerprint, COMPARE=other is not None)
             boards = {"board": board.texture, "other": (other or board).texture}
-            shader.draw(
-                self._sums.framebuffer, area, tiles=self._list.target.texture, count=len(some), **boards
-            )
+            tile_list = self._list.target.texture
+            shader.draw(self._sums.framebuffer, area, tiles=tile_list, count=len(some), **boards)
             sums = np.frombuffer(self._sums.read(area), np.uint32).reshape(-1, 4)[: len(some)]
             self.populations.ravel()[some] = sums[:, 0]
             if fingerprint:

@@ -34,8 +34,7 @@ class FileForm:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.folder = Path()
-        self.name = ""
-        """What is typed: a name within the folder, or a whole path."""
+        self.name = ""  # What is typed: a name within the folder, or a whole path.
         self._entries: list[tuple[bool, str]] = []
         self._focus, self._shown_error = False, ""
 

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from gol_gpu.rules.life_like import LIFE
+from gol_gpu.rules.families import LIFE
 from gol_gpu.rules.reference import step
 from gol_gpu.ui.widgets.controls import theme_of
 from gol_gpu.ui.widgets.icons import ICONS

@@ -51,13 +51,11 @@ class ShareForm:
             if index:
                 imgui.same_line(places[index])
             strong(name.upper(), 12, muted=True)
-        for index, name in enumerate(names):
+        for index, (name, hint) in enumerate(zip(names, hints, strict=False)):
             if index:
                 imgui.same_line(places[index])
             imgui.set_next_item_width(width)
-            _, self._numbers[name] = imgui.input_text_with_hint(
-                f"##{name}", hints[index], self._numbers[name]
-            )
+            _, self._numbers[name] = imgui.input_text_with_hint(f"##{name}", hint, self._numbers[name])
         if is_film:
             self._loop = imgui.checkbox("Loop over exactly one period", self._loop)[1]
 

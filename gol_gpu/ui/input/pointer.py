@@ -7,8 +7,7 @@ from gol_gpu.analysis.survey import Survey
 from gol_gpu.workspace.editing.tools import Cell, Tool
 from gol_gpu.workspace.workspace import Workspace
 
-Trail = list[tuple[int, int]]
-"""The places that the pointer has passed through, in order."""
+Trail = list[tuple[int, int]]  # The places that the pointer has passed through, in order.
 
 _ZOOM_A_NOTCH = 1.3
 _CLICK_PIXELS = 4

@@ -122,9 +122,8 @@ class SidePanel:
             with workspace.messages.reporting():
                 settings.limit = min(whole_number(self._limit), MAX_LIMIT)
             self._limit = f"{settings.limit:,}"
-        _, settings.pause_on_repeat = imgui.checkbox(
-            "When the board dies or repeats", settings.pause_on_repeat
-        )
+        caption = "When the board dies or repeats"
+        _, settings.pause_on_repeat = imgui.checkbox(caption, settings.pause_on_repeat)
 
         heading("History")
         _button_row(workspace, leap_back="Ten back", leap="Ten forward")

@@ -18,8 +18,7 @@ _READING_SHARE = 0.1
 @dataclass(frozen=True)
 class _Request:
     readback: Readback
-    excerpt: Excerpt
-    """It gets its snapshots from the readback when it is sent."""
+    excerpt: Excerpt  # It gets its snapshots from the readback when it is sent.
     job: Job
     segment: Segment
 

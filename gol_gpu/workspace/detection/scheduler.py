@@ -32,12 +32,9 @@ _run_numbers = itertools.count()
 class Census:
     counts: Counter[Species]
     unidentified_cells: int
-    generations: tuple[int, int]
-    """The first and the last generation at which its parts were surveyed."""
-    region: Rect | None
-    """It is None for the whole board."""
-    sectors: tuple[int, int]
-    """How many sectors it covers, and how many there are to cover."""
+    generations: tuple[int, int]  # The first and the last generation at which its parts were surveyed.
+    region: Rect | None  # It is None for the whole board.
+    sectors: tuple[int, int]  # How many sectors it covers, and how many there are to cover.
     complete: bool
 
 
@@ -49,11 +46,9 @@ class DetectionScheduler:
         self._view_client = DetectorClient(timeline, partial(start, Priority.IDLE_ONCE_STARTED), clock)
         self._census_client = DetectorClient(timeline, lambda: start(self._census_priority()), clock)
         self._clients = self._view_client, self._census_client
-        self.failure: str | None = None
-        """Why the detector has stopped. It starts again when this is cleared."""
+        self.failure: str | None = None  # Why the detector has stopped. It starts again when this is cleared.
         self.generations_surveyed = 0
-        self.revision = 0
-        """It changes whenever something new is known."""
+        self.revision = 0  # It changes whenever something new is known.
         # What is known belongs to one run, topology and rule. This is empty while detection is stopped.
         self._subject: tuple[object, ...] = ()
         self._forget()

@@ -20,9 +20,7 @@ UNSEEN_SECONDS = 0.05
 
 
 class Editor:
-    def __init__(
-        self, state: WorkspaceState, playback: Playback, autosave: Autosave, stamped: OnStamp
-    ) -> None:
+    def __init__(self, state: WorkspaceState, playback: Playback, autosave: Autosave, stamped: OnStamp):
         self._timeline, self._board, self._camera = state.timeline, state.board, state.camera
         self._tasks, self._messages, self._window = state.tasks, state.messages, state.window
         self._playback, self._autosave = playback, autosave

@@ -48,8 +48,7 @@ class Brush:
     cells: Cells
     name: str
     rule: Rule
-    key: str | None = None
-    """Its name in the library, if it is from there."""
+    key: str | None = None  # Its name in the library, if it is from there.
 
     def rect_at(self, cell: Cell) -> Rect:
         """Return where the brush lands when it is centred on a cell."""

@@ -55,8 +55,7 @@ class Autosave:
     def __init__(self, state: WorkspaceState) -> None:
         self._timeline, self._board, self._tasks = state.timeline, state.board, state.tasks
         self.folder = state.environment.autosave_folder
-        self.earlier = next(iter(autosaves(self.folder)), None)
-        """The board that the last launch left."""
+        self.earlier = next(iter(autosaves(self.folder)), None)  # The board that the last launch left.
         self.edited = False
         self._stem = _new_stem()
         # These say which last edit and which revision of the board the newest file holds.

@@ -12,8 +12,7 @@ from gol_gpu.workspace.navigation import Navigation
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import Dialog, WorkspaceState
 
-UNSEEN_SECONDS = 0.5
-"""A file may hold up the frame this long, so that a short one shows no progress."""
+UNSEEN_SECONDS = 0.5  # A file may hold up the frame this long, so that a short one shows no progress.
 
 
 class FileTasks:

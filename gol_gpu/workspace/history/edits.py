@@ -17,8 +17,7 @@ class Edit:
     label: str
     apply: Callable[[Board], None]
     nbytes: int = 0
-    restarts: bool = False
-    """Whether the edit replaces the whole board, and so begins a new run."""
+    restarts: bool = False  # Whether the edit replaces the whole board, and so begins a new run.
 
 
 def restart(label: str, start: Start) -> Edit:

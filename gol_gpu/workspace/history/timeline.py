@@ -36,11 +36,9 @@ _SAMPLES_A_SEGMENT = 1024
 class Segment:
     edit: Edit
     parent: Segment | None
-    made_at: int
-    """The generation that the board had before the edit."""
+    made_at: int  # The generation that the board had before the edit.
     start: int
-    end: int
-    """The furthest generation that has been reached."""
+    end: int  # The furthest generation that has been reached.
     joined: bool = False
     """Whether it is undone together with the edit before, as the parts of one stroke are."""
     populations: dict[int, int] = field(default_factory=dict)
@@ -55,21 +53,17 @@ class Timeline:
         self.keyframes: dict[Keyframe, Segment] = {}
         self.keyframe_seconds = _KEYFRAME_SECONDS
         """The least time of replay between two keyframes. At 0, one is taken at every chance."""
-        self.too_large = False
-        """Whether the board did not fit the budget when a keyframe was last due."""
-        self.truncated = False
-        """Whether the edits outgrew the budget, so that the oldest are gone."""
+        self.too_large = False  # Whether the board did not fit the budget when a keyframe was last due.
+        self.truncated = False  # Whether the edits outgrew the budget, so that the oldest are gone.
         self._keyframe_cost = self._seconds_to_replay = 0.0
         self._apply(first)
         self._begin(first)
 
     def _begin(self, first: Edit) -> None:
         now = self.board.generation
-        self.segment = Segment(first, None, now, now, now)
-        """The segment that the board is in."""
+        self.segment = Segment(first, None, now, now, now)  # The segment that the board is in.
         self._segments = [self.segment]
-        self.applied = 1
-        """How many of the segments are applied. Those after them have been undone."""
+        self.applied = 1  # How many of the segments are applied. Those after them have been undone.
         self._run = [self.segment]
         self._edit_bytes = 0
 

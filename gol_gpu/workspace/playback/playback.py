@@ -15,12 +15,10 @@ from gol_gpu.workspace.playback.repeat_watch import RepeatWatch
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import WorkspaceState
 
-UNSEEN_SECONDS = 0.15
-"""A replay may hold up the frame this long, so that a short one is never seen."""
+UNSEEN_SECONDS = 0.15  # A replay may hold up the frame this long, so that a short one is never seen.
 _QUIT_SECONDS = 2
 
-Moment = tuple[int, int]
-"""A place in history: the number of edits that are applied, and the generation."""
+Moment = tuple[int, int]  # A place in history: the number of edits that are applied, and the generation.
 
 
 class Playback:
@@ -39,8 +37,7 @@ class Playback:
         self.played_seconds = 0.0
         self.limited = False
         """Whether to pause at the settings' limit. It is not stored, lest it stop a later launch."""
-        self.steered = False
-        """Whether the user has ever paused, stepped or rewound."""
+        self.steered = False  # Whether the user has ever paused, stepped or rewound.
 
     @property
     def achieved_speed(self) -> float | None:

@@ -25,8 +25,7 @@ class Butterfly:
         if not keyframe:
             raise BoardError("The butterfly view works on boards of up to 16,384² cells.")
         self.cell, self.forked_at = cell, board.generation
-        self.differences = board.blank()
-        """Its live cells are those in which the two boards differ."""
+        self.differences = board.blank()  # Its live cells are those in which the two boards differ.
         self._twin = Timeline(board.blank(), edits.restore("fork", keyframe), tasks.clock, HISTORY_BYTES // 4)
         self.dropped_edits = timeline.edits_ahead
         if self.dropped_edits:

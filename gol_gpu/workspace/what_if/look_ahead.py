@@ -7,7 +7,7 @@ affects cells up to N times the rule's range away, and those depend on nothing b
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from gol_gpu.board import Board
 from gol_gpu.core.cells import Cells, Rect, pieces_of_rows
 from gol_gpu.core.errors import BoardError
 from gol_gpu.core.tasks import Steps, Task, is_running
-from gol_gpu.core.topology import Topology
 from gol_gpu.workspace.editing.tools import Brush, Cell
 from gol_gpu.workspace.state import WorkspaceState
 
@@ -45,14 +44,10 @@ class Forecast:
     question: Question
     revision: int
     corner: tuple[int, int]
-    gained: Cells
-    """These are alive at the end only with the brush."""
-    lost: Cells
-    """These are alive at the end only without it."""
-    trail: Cells
-    """In these the two boards have differed on the way."""
-    ends: list[Excerpt]
-    """The detector gets this part of each of the two boards at the end."""
+    gained: Cells  # These are alive at the end only with the brush.
+    lost: Cells  # These are alive at the end only without it.
+    trail: Cells  # In these the two boards have differed on the way.
+    ends: list[Excerpt]  # The detector gets this part of each of the two boards at the end.
 
 
 class LookAhead:
@@ -60,8 +55,7 @@ class LookAhead:
         self._board, self._settings, self._tasks = state.board, state.settings, state.tasks
         self._messages, self._start_worker = state.messages, state.environment.start_worker
         self.question: Question | None = None
-        self.forecast: Forecast | None = None
-        """The latest forecast, which may answer an earlier question."""
+        self.forecast: Forecast | None = None  # The latest forecast, which may answer an earlier question.
         self._pointed: Cell | None = None
         self._scratch: list[Board] = []
         # The task has been working on its question for so many frames.
@@ -133,7 +127,7 @@ class LookAhead:
         with self._turning_off_on_failure():
             board, generations = self._board, question.generations
             distance = generations * board.rule._range
-            region = _surroundings(question.place, 2 * distance + _SPARE, board.topology)
+            region = board.topology.cut_out(_surroundings(question.place, 2 * distance + _SPARE))
             revision, place = board.revision, question.place.moved(-region.x, -region.y)
             yield from self._copying(region)
             self._scratch[0].paint(question.brush.pieces, place.x, place.y)
@@ -180,18 +174,16 @@ class LookAhead:
         self._worker = self._naming = None
 
 
-def _surroundings(place: Rect, margin: int, topology: Topology) -> Rect:
-    """Return a rectangle about a place with at least this margin, but no larger than the board."""
-    # The sides are rounded up, so that a brush that is turned needs no new scratch boards.
-    width, height = (min(side, -(-(max(place[2:]) + 2 * margin) // 128) * 128) for side in topology.size)
-    return Rect(place.x - (width - place.width) // 2, place.y - (height - place.height) // 2, width, height)
+def _surroundings(place: Rect, margin: int) -> Rect:
+    """Return a square about a place with at least this margin."""
+    # The side is rounded up, so that a brush that is turned needs no new scratch boards.
+    side = -(-(max(place[2:]) + 2 * margin) // 128) * 128
+    return Rect(place.x - (side - place.width) // 2, place.y - (side - place.height) // 2, side, side)
 
 
 def _around(groups: list[Cells], whole: Rect) -> Rect:
     """Return a rectangle that holds the first cell of every structure with one of these cells."""
-    boxes = [(*g.origin, g.origin[0] + g.width, g.origin[1] + g.height) for g in groups if g.population]
-    if not boxes:
-        return Rect(0, 0, 1, 1)
-    (left, top), (right, bottom) = np.min(boxes, axis=0)[:2].tolist(), np.max(boxes, axis=0)[2:].tolist()
-    core = Rect(left, top, right - left, bottom - top).grown(_SPARE)
+    # The pieces of each group are measured from its origin.
+    pieces = (replace(p, x=p.x + g.origin[0], y=p.y + g.origin[1]) for g in groups for p in g.pieces)
+    core = Cells(pieces).bounds.grown(_SPARE)
     return core._replace(width=min(core.width, whole.width), height=min(core.height, whole.height))
