@@ -162,12 +162,12 @@ class Board:
         revision = None
         while revision != self.revision:
             revision, topology, pieces = self.revision, self.topology, list[Piece]()
-            facts = replace(self._credits, rule=self.rule, generation=self.generation, torus=topology.size)
             for rect in self.engine.occupied():
                 pieces += self.engine.snapshot(rect).pieces()
                 yield
                 if revision != self.revision:
                     break
+        facts = replace(self._credits, rule=self.rule, generation=self.generation, torus=topology.size)
 
         def make() -> Pattern:
             cells, (x, y) = Cells(pieces), topology.origin

@@ -1,6 +1,5 @@
 """`World`, the Python API for a board. It checks its arguments and calls down, and nothing below uses it."""
 
-import copy
 import os
 from typing import Self
 
@@ -142,9 +141,11 @@ class World:
 
     def copy(self) -> Self:
         """Return another world with the same cells, rule and generation."""
-        twin = copy.copy(self)
-        twin._board = self._open_board.copy()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _board=self._open_board.copy())
         return twin
+
+    __copy__ = copy
 
     def is_settled(self) -> bool:
         """Return whether the population will be the same after each 120 of the next 1,200 generations."""

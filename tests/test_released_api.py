@@ -1,5 +1,6 @@
 """What release c05b4b2 offered to programs. Later releases may add to it, and must keep all of it."""
 
+import copy
 import dataclasses
 import inspect
 import json
@@ -151,3 +152,21 @@ def test_run_and_census_print_the_same_keys():
     assert {"generation", "unidentified_cells", "objects", "seed", "settled"} <= set(census)
     assert {"apgcode", "name", "kind", "count", "period"} <= set(census["objects"][0])
     assert call("census", "block", "--csv").stdout.startswith("apgcode,name,kind,count,period")
+
+
+def test_a_subclass_of_rule_parses_to_itself():
+    class Mine(gol.Rule):
+        pass
+
+    assert Mine.parse("Life") == Mine({3}, {2, 3})
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))]
+)
+def test_a_world_on_the_numpy_engine_is_copied_and_pickled(duplicate):
+    world = gol.World.from_pattern(gol.load("glider"), (9, 9), "numpy")
+    twin = duplicate(world)
+    twin.resize(20, 20)
+    twin.rule = "Seeds"
+    assert (world.width, str(world.rule), twin.population) == (9, "B3/S23", 5)

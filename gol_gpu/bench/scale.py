@@ -55,7 +55,7 @@ def _peak_bytes(side: int, save: bool) -> int:
         viewer.zoom(ZOOM_FRAMES // 6)
         if save:
             workspace.files.save(Path(folder) / "soup.pbm")
-            workspace.tasks.shut_down()
+            workspace.tasks.shut_down(print)
     # getrusage would count the peak of the process that started this one.
     return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 

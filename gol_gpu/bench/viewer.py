@@ -69,7 +69,7 @@ class Viewer:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.workspace.tasks.shut_down()
+        self.workspace.tasks.shut_down(print)
         self.workspace.detection.stop()
         self.workspace.board.close()
         self._renderer.release()

@@ -151,18 +151,16 @@ class Scheduler:
             except GolError as error:
                 (task.on_error or self._on_error)(error)
 
-    def shut_down(self) -> list[GolError]:
-        """Cancel the tasks that quitting gives up, and wait for the others. Return their refusals."""
-        errors = []
+    def shut_down(self, on_error: Callable[[Exception], None]) -> None:
+        """Cancel the tasks that quitting gives up, and wait for the others."""
         while self.running:
             task = min(self.running, key=lambda task: task.finishes_on_quit)
             try:
                 if not task.finishes_on_quit:
                     task.cancel()
                 task.run(NO_DEADLINE)
-            except GolError as error:
-                errors.append(error)
-        return errors
+            except Exception as error:  # No failure here may keep the board from being saved.
+                on_error(error)
 
 
 _thread_cancelled: ContextVar[Event] = ContextVar("thread_cancelled")

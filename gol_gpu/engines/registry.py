@@ -1,6 +1,7 @@
 """The engines that can be asked for by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from gol_gpu.core.errors import BoardError
 from gol_gpu.core.topology import Topology
@@ -21,4 +22,8 @@ DEFAULT_ENGINE = "gpu"
 def engine_factory(name: str, get_gpu: Callable[[], Gpu]) -> EngineFactory:
     if name not in ENGINE_NAMES:
         raise BoardError(f"engine must be {' or '.join(map(repr, ENGINE_NAMES))}, not {name!r}")
-    return lambda topology: _MAKERS[name](get_gpu, topology)
+    return partial(_make, name, get_gpu)
+
+
+def _make(name: str, get_gpu: Callable[[], Gpu], topology: Topology) -> Engine:
+    return _MAKERS[name](get_gpu, topology)

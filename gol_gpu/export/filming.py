@@ -55,6 +55,7 @@ def filming(gpu: Gpu, board: Board, rect: Rect, options: ExportOptions, advance:
         cleanup.callback(target.release)
         cleanup.callback(renderer.release)
         for frame in range(-warm_up, total):
+            yield Progress(f"Frame {max(0, frame):,} of {total:,}", max(0, frame), total)
             surveys, goal = [], first + (frame + warm_up) * options.step
             if board.generation < goal:
                 yield from advance(goal)
@@ -66,7 +67,6 @@ def filming(gpu: Gpu, board: Board, rect: Rect, options: ExportOptions, advance:
             if frame >= 0:
                 picture = Image.frombytes("RGB", camera.screen, target.read(), "raw", "RGBX", 0, -1)
                 yield from result_of(thread.submit(add, picture))
-            yield Progress(f"Frame {max(0, frame + 1):,} of {total:,}", max(0, frame + 1), total)
         yield from result_of(thread.submit(files.pop_all().close))
 
 

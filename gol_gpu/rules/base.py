@@ -34,7 +34,7 @@ class Rule(ABC):
             return text
         if not isinstance(text, str):
             raise RuleError(f"a rule is text such as 'B3/S23', not {text!r}")
-        return parse_rule(text)
+        return parse_rule(text, cls)
 
     @classmethod
     @abstractmethod

@@ -38,11 +38,12 @@ _BY_NAME = {_key(name): rule for name, rule in NAMED_RULES.items()}
 _BY_NAME |= dict.fromkeys(("conway", "conwaylife", "conway'slife"), "B3/S23")
 
 
-def parse_rule(text: str) -> Rule:
+def parse_rule(text: str, asked_of: type[Rule] = Rule) -> Rule:
+    """Return the rule that some text spells. If a subclass of its family was asked, it is of that class."""
     key = _key(text)
     key = _BY_NAME.get(key, key).lower()
     for family in FAMILIES:
-        if rule := family._from_spelling(key):
+        if rule := (asked_of if issubclass(asked_of, family) else family)._from_spelling(key):
             return rule
     causes = (cause for form, cause in _OTHER_FAMILIES.items() if re.fullmatch(form, key[:200]))
     raise RuleError(

@@ -4,6 +4,7 @@ import signal
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
@@ -94,14 +95,16 @@ class App:
             save_settings(self._stored, settings_path())
 
     def store_all(self, output: Path | None) -> None:
-        for note in self.workspace.shut_down():
-            print(note, file=sys.stderr)
+        report = partial(print, file=sys.stderr)
         try:
-            self.store_settings()
-        except GolError as error:
-            print(error, file=sys.stderr)
-        if output:
-            save_or_rescue(self.workspace.board.to_pattern(), output)
+            for store in (partial(self.workspace.shut_down, report), self.store_settings):
+                try:
+                    store()
+                except GolError as error:
+                    report(error)
+        finally:
+            if output:
+                save_or_rescue(self.workspace.board.to_pattern(), output)
 
 
 def show(start: Start, engine: str, paused: bool, fullscreen: bool, output: Path | None) -> None:

@@ -150,6 +150,7 @@ class Interface:
         workspace, io = self._workspace, imgui.get_io()
         left, width = 0.0, self._free_area()[2]
         bottom = io.display_size.y - px(2 * MARGIN + time_bar.HEIGHT)
+        imgui.begin_disabled(bool(workspace.tasks.blocking) and not workspace.window.dialog)
         # With the panels hidden, the toolbar waits for the pointer to come to the top.
         if workspace.window.panels_shown or 0 <= io.mouse_pos.y < px(2 * MARGIN + toolbar.HEIGHT):
             toolbar.show_toolbar(workspace, width / 2)
@@ -159,6 +160,7 @@ class Interface:
             left = self._minimap.show(px(MARGIN), bottom)
         self._time_bar.show()
         right = show_what_if(workspace, width - px(MARGIN), bottom)
+        imgui.end_disabled()
         show_notice(workspace, (left + right) / 2, bottom, right - left)
         show_hover(workspace, workspace.pointed)
         self._dialogs.show()

@@ -1,7 +1,8 @@
 """`Workspace`: a board and all that a person is doing with it. It only joins the parts."""
 
+from collections.abc import Callable
+
 from gol_gpu.core.clock import Deadline
-from gol_gpu.core.errors import GolError
 from gol_gpu.core.tasks import BoardUse
 from gol_gpu.workspace.detection.scheduler import DetectionScheduler
 from gol_gpu.workspace.detection.tracker import ObjectTracker
@@ -102,20 +103,14 @@ class Workspace(WorkspaceState):
         else:
             self.window.fullscreen = False
 
-    def shut_down(self) -> list[str]:
-        """End all work and autosave the board. Return what the user should be told about that."""
-        notes = []
+    def shut_down(self, report: Callable[[object], None]) -> None:
+        """End all work and autosave the board. `report` gets whatever the user should know about that."""
         try:
             self.sharing.cancel_film()
             if not self.playback.finish_replay():
-                notes.append(f"Quit during a replay, at generation {self.board.generation}.")
-        except GolError as error:
-            notes.append(str(error))
-        notes += map(str, self.tasks.shut_down())
-        # Saving a board that was hardly looked at would put it before a better one for Resume.
-        used = self.playback.steered or self.playback.played_seconds > _MIN_PLAYED_SECONDS
-        try:
+                report(f"Quit during a replay, at generation {self.board.generation}.")
+        finally:
+            self.tasks.shut_down(report)
+            # Saving a board that was hardly looked at would put it before a better one for Resume.
+            used = self.playback.steered or self.playback.played_seconds > _MIN_PLAYED_SECONDS
             self.autosave.finish(not self.start.is_scene and (used or not self.autosave.earlier))
-        except GolError as error:
-            notes.append(str(error))
-        return notes

@@ -81,14 +81,16 @@ def test_a_refusal_goes_to_the_caller_at_first_and_later_to_a_handler(tasks, err
     tasks.start(Task(refusing(1), on_error=own.append), 0)
     tasks.start(Task(refusing(5), finishes_on_quit=True), 0)
     frame(tasks)
-    assert list(map(str, errors + own + tasks.shut_down())) == ["after 1", "after 1", "after 5"]
+    tasks.shut_down(own.append)
+    assert list(map(str, errors + own)) == ["after 1", "after 1", "after 5"]
 
 
 def test_quitting_cancels_some_tasks_and_finishes_the_others(tasks):
     log = []
     tasks.start(Task(logging(log, "save", 2), finishes_on_quit=True), 0)
     tasks.start(Task(logging(log, "open", 2)), 0)
-    assert tasks.shut_down() == [] and log == ["save", "open", "open ended", "save", "save ended"]
+    tasks.shut_down(pytest.fail)
+    assert log == ["save", "open", "open ended", "save", "save ended"]
 
 
 @pytest.mark.parametrize("waits", [False, True])

@@ -1,17 +1,19 @@
 """Files that take many frames to open or to save."""
 
 import threading
+from concurrent.futures import Future
 
 import pytest
 
 from gol_gpu import World, load
 from gol_gpu.core.errors import BoardError
+from gol_gpu.core.tasks import BoardUse, Progress, Task, result_of
 from gol_gpu.formats import saving
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.files import file_tasks
 from gol_gpu.workspace.playback import playback
 from gol_gpu.workspace.state import Dialog
-from tests.support import same, soup, until
+from tests.support import finish_tasks, same, soup, until
 
 
 @pytest.fixture
@@ -100,10 +102,10 @@ def test_a_replay_waits_for_a_save(screen, tmp_path):
 def test_quitting_sees_a_save_through_and_gives_up_an_opening(screen, tmp_path):
     workspace = screen.workspace
     workspace.files.open("glider")
-    workspace.tasks.shut_down()
+    workspace.tasks.shut_down(pytest.fail)
     workspace.files.save(tmp_path / "board.pbm")
     screen.disk.set()
-    workspace.tasks.shut_down()
+    workspace.tasks.shut_down(pytest.fail)
     same(World.from_pattern(load(tmp_path / "board.pbm")).read(), soup(60, 40))
 
 
@@ -151,3 +153,21 @@ def test_a_save_waits_for_an_autosave(screen, tmp_path):
     assert not (tmp_path / "board.rle").exists()
     finish(screen)
     assert load(tmp_path / "board.rle") == workspace.board.to_pattern()
+
+
+def test_a_refusal_that_comes_before_the_dialog_is_first_drawn_shows_in_it(screen):
+    screen.workspace.files.open("nothing.rle")
+    screen.disk.set()
+    finish_tasks(screen.workspace)
+    screen.frames(3)
+    assert any("no such file" in text for text in screen.texts)
+
+
+def test_the_panels_wait_for_a_task_that_has_no_dialog_and_its_notice_cancels_it(screen):
+    workspace = screen.workspace
+    workspace.tasks.start(Task(result_of(Future()), BoardUse.HOLDS, Progress("Autosaving the old board")), 0)
+    screen.frames(3)
+    screen.click("step")
+    assert "Autosaving the old board" in screen.texts and workspace.playback.goal == 0
+    screen.click("Cancel", "step")
+    assert workspace.playback.goal == 1

@@ -128,5 +128,5 @@ def test_framing_the_live_cells_is_spread_over_frames(screen, monkeypatch):
 
 def test_quitting_sees_a_screenshot_through(screen, tmp_path):
     screen.workspace.sharing.screenshot()
-    assert screen.workspace.shut_down() == []
+    screen.workspace.shut_down(pytest.fail)
     assert len(list((tmp_path / "Pictures").glob("life-*.png"))) == 1

@@ -64,12 +64,12 @@ def test_a_launch_keeps_one_file_in_the_format_that_suits_it(launch):
 def test_merely_starting_again_changes_nothing(launch, start):
     first = launch()
     stamp(first, "pulsar", 20, 15)
-    first.shut_down()
+    first.shut_down(pytest.fail)
     before = [(path, path.read_bytes()) for path in files(first)]
     second = launch(start)
     second.playback.play()
     second.update(2, 1)
-    second.shut_down()
+    second.shut_down(pytest.fail)
     assert len(before) == 1 and [(path, path.read_bytes()) for path in files(first)] == before
 
 
@@ -77,7 +77,7 @@ def test_a_board_that_was_only_run_is_saved_on_quitting_and_old_files_go(launch)
     for generation in range(1, 13):
         workspace = launch(Start(Torus(20, 20), density=0.5))
         workspace.playback.step(generation)
-        workspace.shut_down()
+        workspace.shut_down(pytest.fail)
         os.utime(files(workspace)[0], (generation, generation))
     assert [gol.load(path).generation for path in files(workspace)] == list(range(12, 2, -1))
 
@@ -101,7 +101,7 @@ def test_a_drawing_outlives_the_run_that_replaces_it(launch):
     workspace = launch()
     stamp(workspace, "pulsar", 20, 15)
     workspace.files.open("glider")
-    workspace.shut_down()
+    workspace.shut_down(pytest.fail)
     assert {gol.load(path) for path in files(workspace)} == {gol.load("pulsar"), gol.load("glider")}
 
 
@@ -112,7 +112,7 @@ def test_a_failure_is_told_and_the_save_is_tried_again(launch):
     wait_out(workspace)
     assert "could not be autosaved" in workspace.messages.current.text
     workspace.autosave.folder.unlink()
-    workspace.shut_down()
+    workspace.shut_down(pytest.fail)
     assert gol.load(files(workspace)[0]) == gol.load("block")
 
 
@@ -142,7 +142,7 @@ def test_replacing_the_board_does_not_wait_for_the_disk(launch, disk, restart):
     RESTARTS[restart](workspace)
     assert workspace.timeline.edits_in_run == 1 and not files(workspace)
     disk.set()
-    assert workspace.shut_down() == []
+    workspace.shut_down(pytest.fail)
     assert {gol.load(path) for path in files(workspace)} == {drawing, workspace.board.to_pattern()}
 
 
@@ -175,4 +175,28 @@ def test_a_failure_to_keep_the_old_board_is_told_even_at_quitting(launch, monkey
     monkeypatch.setattr(saving, "save", fail_once)
     stamp(workspace, "pulsar", 20, 15)
     workspace.editor.clear()
-    assert workspace.shut_down() == ["The board could not be autosaved: the disk is full"]
+    with pytest.raises(gol.PatternError, match="An earlier board could not be autosaved: the disk is full"):
+        workspace.shut_down(pytest.fail)
+    assert gol.load(*files(workspace)).population == 0
+
+
+def test_a_rule_that_is_changed_while_the_board_is_read_is_saved(new_workspace):
+    workspace = new_workspace(start=Start(Torus(300, 1200), density=0.5), clock=TickingClock(1))
+    stamp(workspace, "block", 5, 5)
+    workspace.update(6, 1)
+    assert workspace.tasks.uses_board(BoardUse.HOLDS)
+    workspace.editor.change_rule("HighLife")
+    wait_out(workspace, 0)
+    workspace.shut_down(pytest.fail)
+    assert gol.load(*files(workspace)) == workspace.board.to_pattern()
+
+
+def test_a_clear_that_is_under_way_refuses_undo_and_is_finished_on_quitting(new_workspace):
+    workspace = new_workspace(start=Start(Torus(300, 1200), density=0.5), clock=TickingClock(1))
+    stamp(workspace, "pulsar", 20, 15)
+    drawing = workspace.board.to_pattern()
+    workspace.editor.clear()
+    with pytest.raises(gol.BoardError, match="not done yet"):
+        workspace.editor.undo()
+    workspace.shut_down(pytest.fail)
+    assert {gol.load(path).population for path in files(workspace)} == {drawing.population, 0}

@@ -40,10 +40,14 @@ class FileForm:
 
     def begin(self, folder: Path, name: str = "") -> None:
         self.name, self._focus = printable(name, 4096), True
-        self._enter(folder)
+        self._list(folder)
 
     def _enter(self, folder: Path) -> None:
-        self.folder, self._workspace.window.dialog_error = Path(os.path.realpath(folder)), ""
+        self._workspace.window.dialog_error = ""
+        self._list(folder)
+
+    def _list(self, folder: Path) -> None:
+        self.folder = Path(os.path.realpath(folder))
         self._entries = _listing(self.folder)
 
     def show(self, verb: str, confirm: Callable[[Path], None], height: float = 220) -> None:
@@ -63,6 +67,7 @@ class FileForm:
         imgui.same_line()
         clicked = button(workspace, f"{'Replace' if replaces else verb}###confirm", (px(90), 0), lit=True)
         if clicked or ((entered or chosen) and not replaces):
+            workspace.window.dialog_error = ""
             if os.path.isdir(path):  # noqa: PTH112
                 self.begin(path)
             else:

@@ -15,7 +15,7 @@ from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import WorkspaceState
 from gol_gpu.workspace.what_if.butterfly import Butterfly
 
-UNSEEN_SECONDS = 0.05
+UNSEEN_SECONDS = 0.25
 """Reading the old board for its autosave may hold up the frame this long, before it shows its progress."""
 
 
@@ -60,7 +60,8 @@ class Editor:
         self._start_restart(self.restarting("random board", start, pause=False))
 
     def _start_restart(self, steps: Steps[None]) -> None:
-        self._tasks.start(Task(steps, BoardUse.HOLDS, Progress("Autosaving the old board")), UNSEEN_SECONDS)
+        task = Task(steps, BoardUse.HOLDS, Progress("Autosaving the old board"), finishes_on_quit=True)
+        self._tasks.start(task, UNSEEN_SECONDS)
 
     def resize(self, width: int, height: int) -> None:
         if board_size(width, height) != self._board.topology.size:
@@ -80,6 +81,7 @@ class Editor:
         self._revisit("Redid", self._timeline.redoable, self._timeline.redo)
 
     def _revisit(self, verb: str, edit: edits.Edit | None, change_history: Callable[[], int]) -> None:
+        self._tasks.check_unblocked()
         if edit:
             self._playback.go_to_other_run(change_history)
             self._messages.show(f"{verb} the {edit.label}.")

@@ -63,7 +63,7 @@ class Autosave:
         self._saved_revision = -1
         self._delay, self._waited, self._began_at, self._began_revision = _DELAY_SECONDS, 0.0, 0.0, -1
         self._reading: Task[None] | None = None
-        self._writes: deque[Future[None]] = deque()
+        self._writes: deque[tuple[str, Future[None]]] = deque()
         self._thread = ThreadPoolExecutor(1)
 
     @property
@@ -76,7 +76,7 @@ class Autosave:
 
     def update(self, seconds: float) -> None:
         """Let `seconds` pass, and begin a save if one is due. One that fails is tried again later."""
-        while self._writes and self._writes[0].done():
+        while self._writes and self._writes[0][1].done():
             self._delay = max(_DELAY_SECONDS, _DELAY_FACTOR * (self._tasks.clock() - self._began_at))
             self._collect()
         if self._reading and self._board.revision != self._began_revision:
@@ -93,7 +93,7 @@ class Autosave:
         if self._reading:
             self._reading.cancel()
         if always or math.prod(self._board.topology.size) > _HUGE_CELLS:
-            yield from list(self._writes)
+            yield from [write for _, write in self._writes]
 
     def setting_aside(self) -> Steps[None]:
         """Before an edited run is replaced, read it for a file of its own, which is written later."""
@@ -106,22 +106,21 @@ class Autosave:
 
     def finish(self, even_if_unedited: bool) -> None:
         """Save the board as it is now, and wait for that and for every earlier write."""
-        failure = None
+        # If the write of an earlier run has failed, that board is lost. The present one can be written again.
+        lost = [write.exception() for stem, write in self._writes if stem != self._stem and write.exception()]
         while self._writes:
-            try:
+            with suppress(PatternError):
                 self._collect()
-            except PatternError as error:
-                failure = error
         edited = self.edited or self._timeline.undoable is not self._saved_edit
         if (edited or even_if_unedited) and not self._is_saved:
             complete(self._saving())
             self._collect()
-        if failure:
-            raise failure
+        if lost:
+            raise PatternError(f"An earlier board could not be autosaved: {lost[0]}")
 
     def _collect(self) -> None:
         """Wait for the oldest write, and raise if it has failed."""
-        if error := self._writes.popleft().exception():
+        if error := self._writes.popleft()[1].exception():
             self._saved_edit, self._delay = object(), max(self._delay, 12 * _DELAY_SECONDS)
             raise PatternError(f"The board could not be autosaved: {error}")
 
@@ -129,7 +128,7 @@ class Autosave:
         self._waited, self._began_at, self._began_revision = 0.0, self._tasks.clock(), self._board.revision
         make, stem = (yield from self._board.reading_pattern()), self._stem
         self._saved_edit, self._saved_revision = self._timeline.undoable, self._board.revision
-        self._writes.append(self._thread.submit(lambda: self._write(make(), stem)))
+        self._writes.append((stem, self._thread.submit(lambda: self._write(make(), stem))))
 
     def _write(self, pattern: Pattern, stem: str) -> None:
         width, height = pattern.torus or (0, 0)
