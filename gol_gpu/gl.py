@@ -218,7 +218,7 @@ class Gpu:
 def prepare_driver() -> None:
     """Call this before opening a context."""
     if os.cpu_count() == 2:
-        # Linux often leaves llvmpipe's two compute threads on one of two cores. Four of them it spreads.
+        # Linux often puts both of llvmpipe's compute threads on one core, but spreads four over both.
         os.environ.setdefault("LP_NUM_THREADS", "4")
 
 

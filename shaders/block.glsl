@@ -1,9 +1,9 @@
 // One block of a torus (layout.glsl) with a margin, held in registers and advanced there.
 //
-// Each row is 32 bits: 8 cells to the left of the block, its own 16, and 8 to the right. Each generation makes
-// one more cell of the margin wrong on every side, so the block stays right for 8 generations.
+// Each row is 32 bits: 8 cells to the left of the block, its own 16, and 8 to the right. Each generation
+// makes one more cell of the margin wrong on every side, so the block stays right for 8 generations.
 //
-// Without PARTIAL_BLOCKS, the margin comes from the eight texels around. That is wrong beside an edge of the board
+// Without PARTIAL_BLOCKS, the margin comes from the eight texels around. That is wrong beside an edge
 // that cuts through a block. With it, the margin is gathered part by part, modulo the board's size.
 
 #define Bits uint
@@ -48,7 +48,7 @@ void load(ivec2 texel) {
     // Adding whole boards keeps the operands of % positive; GLSL leaves it undefined otherwise.
     ivec2 start = (texel * BLOCK - MARGIN + size * MARGIN) % size;
     for (int i = 0; i < ROWS; i++) rows[i] = 0u;
-    // The same downwards. What a round writes past its share, the next one replaces.
+    // The rows are gathered in the same way. A round may write too many, which the next one overwrites.
     for (int filled = 0, y = start.y; filled < ROWS;) {
         uvec4 upper, lower;
         loadAcross(start.x, y >> 3, upper, lower);

@@ -27,7 +27,7 @@ Row sumRow(Bits cells) {
     return Row(cells, ones, ones ^ (unlikeLeft | unlikeRight));
 }
 
-// Polynomials in one variable more at each step, with the terms from bit n on. Absent terms fold away.
+// Each macro adds one variable to the polynomial whose terms start at bit n. Absent terms fold away.
 #define TERM(n) (0u - uint((TERMS >> (n)) & 1))
 #define IN_CELL(n) (TERM(n) ^ (row.cells & TERM(n + 1)))
 #define IN_ONES(n) (IN_CELL(n) ^ (ones.odd & IN_CELL(n + 2)))

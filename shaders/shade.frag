@@ -31,7 +31,7 @@ uint countIn(uvec4 block, ivec2 corner) {
 #endif
 }
 
-// The cells of the square within one texel that live, that changed, and that are restless.
+// The cells of the square within one texel that live, that changed, and that differ from inPhase.
 uvec3 countsAt(ivec2 texel, ivec2 corner) {
     uvec4 now = blockAt(board, texel);
     uvec3 counts = uvec3(countIn(now, corner), 0u, 0u);

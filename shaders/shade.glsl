@@ -1,6 +1,6 @@
-// A shade map is an RGBA8 picture of part of a board, one texel for each square of 2^level cells:
+// A shade map is an RGBA8 picture of part of a board, one texel for each square of 2^level cells a side:
 //   r  the shade of the live cells      g  the shade of the cells that just changed
-//   b  heat, which restless cells raise and time lowers
+//   b  heat, which time lowers and any change but blinking raises
 // Texel (i, j) holds square (first + (i, j) - 1) modulo the squares on the board, so there is a border
 // of one texel for filtering. gol_gpu/engines/shade_map.py is the counterpart.
 

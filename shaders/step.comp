@@ -21,7 +21,7 @@ layout(local_size_x = 32) in;
 uniform usampler2D board;
 uniform ivec2 size;     // in cells
 uniform ivec4 area;     // the texels to advance: x, y, width, height
-uniform ivec2 entries;  // or, if there are any, these of the list of tiles: the first, and how many
+uniform ivec2 entries;  // the first entry of the list of tiles and their count; if any, used in place of area
 uniform int stripHeight;
 
 layout(rgba32ui) writeonly uniform uimage2D result;

@@ -51,7 +51,7 @@ def new_world(engine):
 def new_workspace(engine, tmp_path, monkeypatch):
     """Makes a workspace, by default with an empty board. Files and replays are done at once."""
     for module in (file_tasks, playback):
-        monkeypatch.setattr(module, "UNSEEN_SECONDS", math.inf)
+        monkeypatch.setattr(module, "FIRST_SLICE_SECONDS", math.inf)
 
     def make(width=40, height=30, start=None, **options):
         start = start or Start(Torus(width, height), density=0)

@@ -1,4 +1,8 @@
-"""The shapes that the detector knows under one rule: the library's, and those that it has worked out."""
+"""The shapes that the detector knows under one rule: the library's, and those that it has worked out.
+
+An *island* is a group of live cells that touch, and a *cluster* a group that interacts (see clusters.py).
+A *shape* is a bitmap of cells (shapes.py), and is looked up by its hash (hashing.py).
+"""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -29,12 +33,12 @@ class Part(NamedTuple):
 
     orbit: int
     phase: int
-    origin: int
-    first: int
+    origin: int  # The place of its orbit's origin.
+    first: int  # The place of its first cell.
 
 
 class Composite(NamedTuple):
-    """A known shape that falls into several clusters, stored under the rarest of them."""
+    """A known shape of several clusters. It is stored under one of them, which is its *anchor*."""
 
     rank: tuple[bool, int]
     """If two match the same cluster the lower wins, which favours the library's and then the larger."""
@@ -79,10 +83,10 @@ class Catalogue:
         self.singles: dict[int, list[Part]] = {}
         """What each shape that is one cluster consists of, by its hash."""
         self.composites: defaultdict[int, list[Composite]] = defaultdict(list)
-        self.failures: dict[int, int] = {}  # The longest period that each shape has been found not to have.
-        self._structures: dict[int, Part] = {}
-        self._groups: set[int] = set()
-        self._islands: set[tuple[int, int]] = set()
+        self.failures: dict[int, int] = {}  # By hash, the period up to which a shape does not repeat.
+        self._structures: dict[int, Part] = {}  # By hash, each phase of each single structure.
+        self._groups: set[int] = set()  # The hashes of shapes that are several structures.
+        self._islands: set[tuple[int, int]] = set()  # The signatures of known structures' islands.
         for entry in library.entries().values():
             # A block is a block under any rule that keeps it still. A gun is tried only under its own.
             is_gun = entry.kind == "guns" and entry.pattern.rule == rule
@@ -96,9 +100,9 @@ class Catalogue:
     def study(self, points: Integers, hash: int, longest: int) -> None:
         """Find the structures, if any, in a shape that nothing else touches for `longest` generations."""
         shape = shapes.shape_of(points)
-        cycle = shapes.fate(shape, self.rule, longest)
+        cycle = shapes.eventual_cycle(shape, self.rule, longest)
         if cycle and cycle[0].shape != shape:
-            # A spaceship's spark may lie apart from it. The phases that the rest turns into include it.
+            # A spaceship's spark may lie outside this shape. Later phases include it, so those are studied.
             if cycle[-1].shift != cycle[0].shift:
                 self._study_phases(cycle)
             cycle = None
@@ -128,7 +132,7 @@ class Catalogue:
 
     def _has_only_known_islands(self, shape: int) -> bool:
         for count, island in enumerate(shapes.islands(shape << shapes.DIAGONAL)):
-            if count == _MAX_ISLANDS or _outline(island) not in self._islands:
+            if count == _MAX_ISLANDS or _signature(island) not in self._islands:
                 return False
         return count > 0
 
@@ -148,7 +152,7 @@ class Catalogue:
         for points in orbit.phases:
             shape = shapes.shape_of(points)
             clusters.append([cluster.points() + points[0] for cluster in shapes.clusters(shape, self.rule)])
-            self._islands.update(map(_outline, shapes.islands(shape << shapes.DIAGONAL)))
+            self._islands.update(map(_signature, shapes.islands(shape << shapes.DIAGONAL)))
         for orientation in ORIENTATIONS:
             turned = orbit.turned(orientation)
             firsts, hashes = hash_shapes(turned.phases)
@@ -182,7 +186,7 @@ def _moved(part: Part, by: int) -> Part:
     return part._replace(origin=part.origin + by, first=part.first + by)
 
 
-def _outline(island: int) -> tuple[int, int]:
+def _signature(island: int) -> tuple[int, int]:
     """Return a quick summary of an island that turning it does not change."""
     return island.bit_count(), shapes.grown(island).bit_count()
 

@@ -19,8 +19,8 @@ from gol_gpu.rules.base import Rule
 
 # A *long study* tries an unknown shape again with the neighbours that it meets in so many generations.
 _LONGER_HORIZONS = (12, 32, 64, MAX_PERIOD)
-# It runs squares of this side, so that one unknown shape does not cost a whole sector.
-_SQUARE = 512
+# It runs areas of this side, so that one unknown shape does not cost a whole sector.
+_STUDY_SIDE = 512
 # A catalogue that has learned this many shapes is begun afresh.
 _MAX_SHAPES = 200_000
 
@@ -103,7 +103,7 @@ class Detector:
 
     def _long_study_steps(self, words: Words, seeds: Integers) -> Steps[None]:
         x, y = seeds & ROW - 1, seeds >> 16
-        square = (y - MARGIN + MAX_SIZE) // _SQUARE * ROW + (x - MARGIN + MAX_SIZE) // _SQUARE
+        square = (y - MARGIN + MAX_SIZE) // _STUDY_SIDE * ROW + (x - MARGIN + MAX_SIZE) // _STUDY_SIDE
         for which in (square == index for index in np.unique(square)):
             left, top = max(0, x[which].min() - MARGIN) // 64, max(0, y[which].min() - MARGIN)
             cells = later = words[top : y[which].max() + MARGIN, left : (x[which].max() + MARGIN) // 64 + 1]

@@ -17,7 +17,7 @@ _SECONDS = 0.4
 class Outcome:
     made: Counter[Species]
     destroyed: Counter[Species]
-    unsettled_cells: int  # How many cells only the changed board has that belong to no structure.
+    unidentified_cells: int  # How many cells only the changed board has that belong to no structure.
 
 
 def outcome_of(changed: Excerpt, unchanged: Excerpt, gained: Cells, lost: Cells) -> Outcome:

@@ -97,7 +97,7 @@ def evolution(shape: int, rule: Rule) -> Iterator[Placed]:
         shift += moved - 2 * DIAGONAL
 
 
-def fate(shape: int, rule: Rule, generations: int) -> list[Placed] | None:
+def eventual_cycle(shape: int, rule: Rule, generations: int) -> list[Placed] | None:
     """Return the cycle that a shape is in or falls into in so many generations: each phase, then one more."""
     phases, finder = list[Placed](), PeriodFinder()
     for generation, phase in enumerate(islice(evolution(shape, rule), generations + 1)):
@@ -109,5 +109,5 @@ def fate(shape: int, rule: Rule, generations: int) -> list[Placed] | None:
 
 def cycle(shape: int, rule: Rule, longest: int = MAX_PERIOD) -> list[Placed] | None:
     """Return the cycle of a shape that comes back as it is."""
-    phases = fate(shape, rule, longest)
+    phases = eventual_cycle(shape, rule, longest)
     return phases if phases and phases[0].shape == shape else None

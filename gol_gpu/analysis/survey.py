@@ -15,12 +15,12 @@ from gol_gpu.core.cells import Integers, Mask, Rect
 from gol_gpu.core.topology import Topology
 
 # Generations are ints of any size. Before one goes into an array, it is reduced modulo this or cut off.
-_AGES = 1 << 40
+_MAX_GENERATIONS = 1 << 40
 
 
 @dataclass(frozen=True)
 class Structure:
-    """One object on the board. Its bounding box starts on the board and may run on across the seam."""
+    """One structure on the board. Its bounding box starts on the board and may run on across the seam."""
 
     apgcode: str
     name: str | None
@@ -82,7 +82,7 @@ class Survey:
         return self.only(order[np.arange(len(order)) - orbits.searchsorted(orbits) < count])
 
     def _periods_until(self, generation: int) -> NDArray[np.float64]:
-        elapsed = min(max(generation - self.generation, -_AGES), _AGES)
+        elapsed = min(max(generation - self.generation, -_MAX_GENERATIONS), _MAX_GENERATIONS)
         return ((self.phase + elapsed) / self.motion[:, 2])[:, None]
 
     def origins_at(self, generation: int) -> Integers:
@@ -116,7 +116,7 @@ class Survey:
 
         It is made of the orbit, and of the phase and place that the structure would have had at generation 0.
         """
-        laps, phase = np.divmod(self.phase - self.generation % _AGES, self.motion[:, 2])
+        laps, phase = np.divmod(self.phase - self.generation % _MAX_GENERATIONS, self.motion[:, 2])
         x, y = self.topology.wrap(*(self.origin + laps[:, None] * self.motion[:, :2]).T)
         tags = np.array([orbit.tag for orbit in self.orbits], np.int64)[self.orbit]
         return scramble(tags ^ (phase << 40 | y << 20 | x))
@@ -131,7 +131,7 @@ class Survey:
                 corner, size = points.min(axis=0).tolist(), (np.ptp(points, axis=0) + 1).tolist()
                 boxes[index, phase] = [*corner, *size, len(points)]
             left, top, width, height, population = boxes[index, phase]
-            kind, (x, y) = orbit.species, self.topology.wrap(x + left, y + top)
-            facts = kind.apgcode, kind.name, kind.kind, kind.period, orbit.velocity
+            species, (x, y) = orbit.species, self.topology.wrap(x + left, y + top)
+            facts = species.apgcode, species.name, species.kind, species.period, orbit.velocity
             found.append(Structure(*facts, x, y, width, height, population))
         return found

@@ -63,8 +63,8 @@ def in_turns(rounds: int = ROUNDS, /, **contenders: Callable[[], float]) -> dict
     return {name: statistics.median(result[name] for result in results[1:]) for name in contenders}
 
 
-def soup(width: int, height: int, rule: str = "B3/S23", engine: str = "gpu") -> World:
-    world = World(width, height, rule, engine)
+def soup(width: int, height: int, rule: str = "B3/S23") -> World:
+    world = World(width, height, rule)
     world.randomize(DENSITY, SEED)
     return world
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from gol_gpu.analysis.seam import SeamWatch
+from gol_gpu.analysis.seam_warning import SeamWatch
 from gol_gpu.analysis.settling import SETTLING_SPAN, is_settled
 from gol_gpu.board import Board
 from gol_gpu.core.clock import REAL_TIME, Deadline

@@ -62,7 +62,7 @@ def render(start: Start, generations: int, fit: bool, region: Rect | None, **opt
     with start.new_board(headless_engine(engine)) as board:
         RunPlan(start, generations).run(board)
         if fit:
-            future = finding_future_bounds(board, export.generations_to_frame, REAL_TIME)
+            future = finding_future_bounds(board, export.generations_to_fit, REAL_TIME)
             rect = complete(future).grown(FIT_MARGIN)
         elif not region and sys.stderr.isatty() and 20 * max(live_bounds(board)[2:]) < max(rect[2:]):
             click.echo("The pattern is a speck on the whole board; add --fit to see it large.", err=True)

@@ -39,7 +39,7 @@ class Extent:
 
 
 def board_size(width: int, height: int) -> tuple[int, int]:
-    """Return a size as ints, or refuse what is no size."""
+    """Return a size as ints, or refuse it if it is not two positive whole numbers."""
     return whole(width, "a board's width", 1), whole(height, "a board's height", 1)
 
 

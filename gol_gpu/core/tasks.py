@@ -46,11 +46,11 @@ class Task(Generic[T]):
     steps: Steps[T]
     board_use: BoardUse = BoardUse.NONE
     progress: Progress | None = None
-    """The latest that the steps have reported. A task that starts without any is never shown to the user."""
+    """The last that was reported. A task that starts with None is never shown, whatever it yields."""
     slice_seconds: float | None = None
     """Its time in each frame. By default it gets the time that the simulation would have."""
     on_error: Callable[[GolError], None] | None = None
-    """This takes a refusal that comes after the first slice, in place of the scheduler's own handler."""
+    """It handles a refusal that comes after the first slice, in place of the scheduler's handler."""
     finishes_on_quit: bool = False
     done: bool = field(default=False, init=False)
     result: T = field(init=False)
@@ -59,13 +59,13 @@ class Task(Generic[T]):
 
     @property
     def blocks(self) -> bool:
-        """Whether the user sees it and it holds the board. All input but cancelling waits for such a task."""
+        """Whether the task is shown and holds the board. Until it ends, the user can only cancel it."""
         return self.progress is not None and self.board_use is BoardUse.HOLDS
 
     def run(self, deadline: Deadline) -> bool:
         """Take one step, and more until the deadline. Return whether the task is done."""
         while not self.done:
-            # Sleeping here leaves the processor and the interpreter to the other thread.
+            # Waiting, in place of polling, leaves the processor and the GIL to the other thread.
             seconds = deadline.remaining if self._awaited else 0
             if self._awaited and not wait([self._awaited], None if seconds == math.inf else seconds).done:
                 break
@@ -172,7 +172,7 @@ def result_of(future: Future[T]) -> Steps[T]:
 
 
 def in_background(work: Callable[[], T], wait_if_cancelled: bool = False) -> Steps[T]:
-    """Do some work on a thread of its own. If the task is cancelled, it ends at its next `stop_if_cancelled`.
+    """Do some work on a thread of its own. After a cancel, the work ends at its next `stop_if_cancelled`.
 
     With `wait_if_cancelled` the task waits for that, and goes on as usual if the work came to its end first.
     """

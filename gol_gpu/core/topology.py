@@ -1,4 +1,4 @@
-"""How the edges of a board join. No other Python module knows that coordinates wrap."""
+"""How the edges of a board join. Above the engines, no other module knows that coordinates wrap."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

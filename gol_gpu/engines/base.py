@@ -78,7 +78,7 @@ class Engine(ABC):
 
     def __init__(self, topology: Topology) -> None:
         self.topology = topology
-        # An engine changes this in the same statement as the cells, so that Ctrl+C cannot part the two.
+        # An engine sets this in the same statement as the cells, so that Ctrl+C cannot come between them.
         self.generation = 0
         self.revision = next(_revisions)
         """A number that grows whenever the cells may have changed, and when the engine is closed."""
@@ -103,8 +103,7 @@ class Engine(ABC):
         On a large board it may take several calls before `generation` moves. The board stays whole meanwhile.
         """
 
-    @abstractmethod
-    def wait(self) -> None:
+    def wait(self) -> None:  # noqa: B027  Only some engines queue their work.
         """Return when all the work that was asked for has been done."""
 
     @property
@@ -152,7 +151,7 @@ class Engine(ABC):
         """Return the population and a 64-bit hash of the cells, to compare with others from this engine."""
 
     def counting(self, fingerprint: bool = False) -> Generator[None, None, None]:
-        """Do in short steps the work of `population`, or of `fingerprint`. They end if the board changes."""
+        """Do the work of `population` or `fingerprint` in short steps. Stop early if the board changes."""
         yield from ()
 
     @abstractmethod

@@ -46,9 +46,6 @@ class NumpyEngine(Engine):
             if self._watching and (grid[[0, -1]].any() or grid[:, [0, -1]].any()):
                 self._watching, self._contact = False, self.generation
 
-    def wait(self) -> None:
-        """Nothing is ever queued."""
-
     def watch_edges(self) -> None:
         self._watching, self._contact = True, None
 

@@ -1,6 +1,6 @@
 """Shade maps: the textures in which a view source hands densities to the renderer.
 
-A map has a texel for each *square* of 2**level cells. shaders/shade.glsl describes its layout.
+A map has a texel for each *square*, which is 2**level cells a side. shaders/shade.glsl describes its layout.
 """
 
 from __future__ import annotations
@@ -75,9 +75,9 @@ class Region:
             area.height == self.squares.height or y + other.area.height <= area.y + area.height
         )
 
-    def texels_at(self, x: Integers, y: Integers) -> tuple[Integers, Integers]:
+    def texels_at(self, cells: Integers) -> tuple[Integers, Integers]:
         """Return the rows and columns of the texels that hold some cells, leaving out those off the map."""
-        x, y = self.topology.wrap(x, y)
+        x, y = self.topology.wrap(cells[..., 0].ravel(), cells[..., 1].ravel())
         x, y = self.squares.wrap(x >> self.level, y >> self.level, self.area)
         x, y = x - self.area.x, y - self.area.y
         inside = (x >= 0) & (x < self.area.width) & (y >= 0) & (y < self.area.height)

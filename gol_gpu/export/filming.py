@@ -1,6 +1,5 @@
 """Making a picture or a film as the steps of a task, so that a window can go on drawing between them."""
 
-import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -82,10 +81,8 @@ def _finding_loop(board: Board, rect: Rect, advance: Advance) -> Steps[int]:
             raise BoardError(
                 f"there is nothing to loop: by generation {board.generation:,} all has died or flown away"
             )
-        digest = hashlib.sha256(repr(cells.origin).encode())
-        for piece in cells.pieces:
-            digest.update(repr((piece.x, piece.y)).encode() + piece.bits.tobytes())
-        if cycle := finder.note(board.generation, digest.digest()):
+        state = hash((cells.origin, *((piece.x, piece.y, piece.bits.tobytes()) for piece in cells.pieces)))
+        if cycle := finder.note(board.generation, state):
             return cycle.period
         yield from advance(board.generation + 1)
         yield None

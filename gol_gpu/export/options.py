@@ -42,7 +42,7 @@ class ExportOptions:
         return self.ending != ".png" and self.frames != 1
 
     @property
-    def generations_to_frame(self) -> int:
+    def generations_to_fit(self) -> int:
         """How many generations after the first must fit the picture, if it is to hold all live cells."""
         return LOOP_FRAMING if self.loop else ((self.frames or USUAL_FRAMES) - 1) * self.step * self.is_film
 
@@ -60,9 +60,11 @@ class ExportOptions:
             raise BoardError(f"a {size} picture is too large: the limit is {MAX_PICTURE_SIDE} pixels a side")
         if self.ending == ".mp4" and any(side % 2 for side in self.resolution or ()):
             raise BoardError("an MP4 needs an even width and height")
-        most = GIF_MAX_FPS if self.ending == ".gif" else MAX_FPS
-        if self.fps is not None and not 0.1 <= self.fps <= most:
-            raise BoardError(f"a {self.ending} film has from 0.1 to {most} frames a second, not {self.fps:g}")
+        max_fps = GIF_MAX_FPS if self.ending == ".gif" else MAX_FPS
+        if self.fps is not None and not 0.1 <= self.fps <= max_fps:
+            raise BoardError(
+                f"a {self.ending} film has from 0.1 to {max_fps} frames a second, not {self.fps:g}"
+            )
         if self.step < 1 or (self.frames is not None and self.frames < 1):
             raise BoardError("a film needs at least one frame, and at least one generation a frame")
 

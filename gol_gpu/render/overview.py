@@ -14,8 +14,8 @@ from gol_gpu.engines.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.gl import Gpu
 
 FIRST_LEVEL = 4
-# Changes are drawn in squares of this many cells a side, which are whole texels at every level.
-_SQUARE = 1 << MAX_LEVEL + 1
+# Changes are drawn in areas of this many cells a side, which are whole texels at every level.
+_UPDATE_SIDE = 1 << MAX_LEVEL + 1
 # A change of up to this many cells is drawn at once.
 _QUICK_CELLS = 8192**2
 _TEXELS_A_DRAW = 512
@@ -33,7 +33,7 @@ class _Pyramid:
         self.maps = {region.level: ShadeMap.blank(gpu, region) for region in regions}
 
     def changed(self) -> list[Rect]:
-        return self.engine.changed_since(self.revision, _SQUARE)
+        return self.engine.changed_since(self.revision, _UPDATE_SIDE)
 
     def updating(self) -> Generator[None, None, None]:
         changed = self.changed()

@@ -13,9 +13,10 @@ from gol_gpu.engines.shade_map import MAX_LEVEL, Region, ShadeMap
 from gol_gpu.gl import Gpu
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.overview import FIRST_LEVEL, Overview
+from gol_gpu.render.structure_colours import TintMap
 from gol_gpu.render.themes import Theme
-from gol_gpu.render.tint_map import TintMap
 
+_BOARD_COLOURS = "grid", "seam", "cell", "haze", "birth", "death", "trail", "hot"
 # The grid fades in between these two sizes of a cell, in pixels of an unscaled display.
 _GRID_FADE = 5.0, 13.0
 # If the board is thinner than this on the screen, its copies fade away, or it would be lost among them.
@@ -98,14 +99,7 @@ class BoardRenderer:
             glow=(0.7 * math.sin(options.drift + 0.6), 0.7 * math.cos(options.drift + 0.6)),
             backgroundA=theme.background[0],
             backgroundB=theme.background[1],
-            gridColour=theme.grid,
-            seamColour=theme.seam,
-            cellColour=theme.cell,
-            hazeColour=theme.haze,
-            birthColour=theme.birth,
-            deathColour=theme.death,
-            trailColour=theme.trail,
-            hotColour=theme.hot,
+            **{f"{name}Colour": getattr(theme, name) for name in _BOARD_COLOURS},
         )
         self._gpu.ctx.disable(BLEND)
 

@@ -83,7 +83,7 @@ class App:
             workspace.update(seconds, budget)
             return
         imgui.backends.glfw_new_frame()
-        self.interface.frame(window.screen, window.content_scale, seconds, budget, window.pointer_trail)
+        self.interface.frame(window.screen, window.content_scale, seconds, budget, window.pointer_path)
         window.present()
         if not imgui.is_any_item_active():
             with workspace.messages.reporting():

@@ -11,7 +11,7 @@ from gol_gpu.render.renderer import uses_overview
 from gol_gpu.ui.board_view import BoardView
 from gol_gpu.ui.dialogs.modal import Dialogs
 from gol_gpu.ui.input.keyboard import any_key_held, handle_keys
-from gol_gpu.ui.input.pointer import Pointer, Trail
+from gol_gpu.ui.input.pointer import Pointer, PointerPath
 from gol_gpu.ui.panels import side_panel, time_bar, toolbar
 from gol_gpu.ui.panels.hover_card import show_hover
 from gol_gpu.ui.panels.minimap import Minimap
@@ -57,35 +57,35 @@ class Interface:
         self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace)
         self._styled: tuple[object, ...] = ()
         self._opening_view: tuple[object, ...] | None = None
-        self._frames_to_settle = 0
+        self._frames_wanted = 0
 
     @property
     def needs_frames(self) -> bool:
         """Whether more frames are needed though no event comes."""
         queued = len(imgui.get_current_context().input_events_queue) > 0
         held = any_key_held() or imgui.is_any_mouse_down()
-        return queued or held or self._frames_to_settle > 0
+        return queued or held or self._frames_wanted > 0
 
     def request_frames(self) -> None:
         """Draw a few more frames. ImGui sizes a panel from the frame before, so a change takes that long."""
-        self._frames_to_settle = 3
+        self._frames_wanted = 3
 
-    def frame(self, into: Framebuffer, scale: float, seconds: float, budget: float, trail: Trail) -> None:
+    def frame(self, to: Framebuffer, scale: float, seconds: float, budget: float, path: PointerPath) -> None:
         """Take input, let `seconds` pass with `budget` for the simulation, and draw at a display's scale."""
         self._fit_screen(scale)
         self._thumbnails.trim()
         imgui.backends.opengl3_new_frame()
-        self._handle_input_and_update(seconds, budget, trail)
+        self._handle_input_and_update(seconds, budget, path)
         # ImGui takes only an event or two a frame. Extra frames, which are not drawn, take the rest.
         for _ in range(_MAX_UNDRAWN_FRAMES):
             if not len(imgui.get_current_context().input_events_queue):
                 break
             imgui.end_frame()
             imgui.get_io().delta_time = 1e-4
-            self._handle_input_and_update(0, 0, trail)
-        self._draw_board(into)
+            self._handle_input_and_update(0, 0, path)
+        self._draw_board(to)
         imgui.render()
-        into.use()
+        to.use()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
 
     def _draw_board(self, into: Framebuffer) -> None:
@@ -102,14 +102,14 @@ class Interface:
             workspace.messages.show_error(f"Heat needs three more copies of the board: {error}")
             self._board_view.draw(into)
 
-    def _handle_input_and_update(self, seconds: float, budget: float, trail: Trail) -> None:
+    def _handle_input_and_update(self, seconds: float, budget: float, path: PointerPath) -> None:
         workspace = self._workspace
         imgui.new_frame()
-        self._frames_to_settle -= 1
+        self._frames_wanted -= 1
         if workspace.needs_frames or len(imgui.get_current_context().input_events_trail):
             self.request_frames()
         handle_keys(workspace)
-        self._pointer.handle(trail)
+        self._pointer.handle(path)
         if budget:
             workspace.update(seconds, budget)
         self._panels()

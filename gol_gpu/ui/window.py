@@ -33,7 +33,7 @@ def _open() -> GlfwWindow:
     causes.clear()
     try:
         return GlfwWindow(title="gol-gpu", size=_SIZE, gl_version=(3, 3), vsync=True, samples=0)
-    except Exception as error:  # ValueError from the window, plain Exception from glcontext
+    except Exception as error:  # The window raises ValueError, and glcontext a plain Exception.
         cause = causes[0] if causes else error
         raise GraphicsError(f"no usable OpenGL 3.3 for a window ({cause}); {OPENGL_REMEDY}") from None
 
@@ -52,7 +52,7 @@ class Window:
         rate = glfw.get_video_mode(monitor).refresh_rate if monitor else 0
         self.frame_seconds: float = 1 / (rate or 60)
         self.last_event_at = time.perf_counter()
-        self.pointer_trail: list[tuple[int, int]] = []
+        self.pointer_path: list[tuple[int, int]] = []
         """Every place that the pointer has passed. ImGui would report only one in each frame."""
         self.dropped: list[str] = []
 
@@ -88,7 +88,7 @@ class Window:
 
     def _pointer_moved(self, handle: object, x: float, y: float) -> None:
         self._note_event()
-        self.pointer_trail.append((math.floor(x), math.floor(y)))
+        self.pointer_path.append((math.floor(x), math.floor(y)))
 
     def _files_dropped(self, handle: object, paths: list[str]) -> None:
         self._note_event()

@@ -5,6 +5,7 @@ The keyboard, the buttons, the help sheet and the table in docs/controls.md all 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal
 
 from pyglm import glm
@@ -104,9 +105,9 @@ def _has_past(w: Workspace) -> bool:
     return w.playback.goal > w.timeline.start
 
 
-def _has_selection(w: Workspace) -> object:
-    return w.tools.selection
-
+_has_selection = attrgetter("tools.selection")
+_can_undo, _can_redo = attrgetter("timeline.undoable"), attrgetter("timeline.redoable")
+_can_resume = attrgetter("autosave.earlier")
 
 GROUPS = {
     "Time": [
@@ -120,28 +121,13 @@ GROUPS = {
         Action("slower", "Slower", ("-",), _slower),
     ],
     "Board": [
-        Action(
-            "undo", "Undo", ("Ctrl+Z",), lambda w: w.editor.undo(), lambda w: w.timeline.undoable, "repeats"
-        ),
-        Action(
-            "redo",
-            "Redo",
-            ("Ctrl+Shift+Z", "Ctrl+Y"),
-            lambda w: w.editor.redo(),
-            lambda w: w.timeline.redoable,
-            "repeats",
-        ),
+        Action("undo", "Undo", ("Ctrl+Z",), lambda w: w.editor.undo(), _can_undo, "repeats"),
+        Action("redo", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), lambda w: w.editor.redo(), _can_redo, "repeats"),
         Action("randomize", "Random board", ("R",), lambda w: w.editor.randomize(w.settings.density / 100)),
         Action("clear", "Clear the board", ("C",), lambda w: w.editor.clear()),
         Action("open", "Open a file", ("Ctrl+O",), _show(Dialog.OPEN)),
         Action("save", "Save the board", ("Ctrl+S",), _pause_for(Dialog.SAVE)),
-        Action(
-            "resume",
-            "Resume the last board",
-            ("Ctrl+L",),
-            lambda w: w.files.resume(),
-            lambda w: w.autosave.earlier,
-        ),
+        Action("resume", "Resume the last board", ("Ctrl+L",), lambda w: w.files.resume(), _can_resume),
     ],
     "Tools": [
         Action("draw", "Draw", ("1",), _use(Tool.DRAW)),
@@ -166,13 +152,7 @@ GROUPS = {
         Action("copy", "Copy as RLE", ("Ctrl+C",), lambda w: w.clipboard.copy(), _has_selection),
         Action("paste", "Paste as the brush", ("Ctrl+V",), lambda w: w.clipboard.paste()),
         Action("delete", "Delete", ("Delete", "Backspace"), lambda w: w.tools.delete(), _has_selection),
-        Action(
-            "fill",
-            "Fill at random",
-            ("Shift+R",),
-            lambda w: w.tools.fill(w.settings.density / 100),
-            _has_selection,
-        ),
+        Action("fill", "Fill at random", ("Shift+R",), lambda w: w.tools.fill(), _has_selection),
     ],
     "View": [
         Action("zoom_in", "Zoom in", ("]",), lambda w: w.camera.zoom(_ZOOM_STEP)),

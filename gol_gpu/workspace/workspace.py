@@ -1,4 +1,4 @@
-"""`Workspace`: a board and all that a person is doing with it. It only joins the parts."""
+"""`Workspace`: a board and all that a person is doing with it. It runs the parts, and handles Esc."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,7 @@ _MIN_PLAYED_SECONDS = 15
 
 
 class Workspace(WorkspaceState):
-    """Input calls the methods of its parts. Views read it in each frame, and never write to it."""
+    """Keys, the mouse and the panels' controls call its parts. Whatever draws the board only reads it."""
 
     def __init__(self, start: Start, settings: Settings, environment: Environment) -> None:
         super().__init__(start, settings, environment)
@@ -112,5 +112,5 @@ class Workspace(WorkspaceState):
         finally:
             self.tasks.shut_down(report)
             # Saving a board that was hardly looked at would put it before a better one for Resume.
-            used = self.playback.steered or self.playback.played_seconds > _MIN_PLAYED_SECONDS
+            used = self.playback.user_intervened or self.playback.played_seconds > _MIN_PLAYED_SECONDS
             self.autosave.finish(not self.start.is_scene and (used or not self.autosave.earlier))

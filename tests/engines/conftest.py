@@ -14,7 +14,7 @@ def compute_everywhere(monkeypatch):
         pytest.skip("this driver has no compute shaders")
     monkeypatch.setattr(gpu, "software", False)
     monkeypatch.setattr(strips, "_MIN_CELLS", 0)
-    monkeypatch.setattr(autotune, "outcome", lambda gpu: autotune.Outcome(True, math.inf))
+    monkeypatch.setattr(autotune, "tuning", lambda gpu: autotune.Tuning(True, math.inf))
     yield
     assert gpu.compute, "a compute shader failed to compile"
 

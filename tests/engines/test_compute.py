@@ -84,10 +84,10 @@ def test_a_gpu_uses_it_only_if_it_is_right_and_clearly_faster(dispatches, monkey
     )
     gpu.kernel.cache_clear()
     try:
-        outcome = autotune._outcome.__wrapped__(gpu, True)
+        tuning = autotune._tuning.__wrapped__(gpu, True)
     finally:
         gpu.kernel.cache_clear()
-    assert dispatches and outcome == (wins, (1 if wins else gain) / 8)
+    assert dispatches and tuning == (wins, (1 if wins else gain) / 8)
 
 
 def test_it_can_be_turned_off():

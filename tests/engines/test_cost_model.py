@@ -17,7 +17,7 @@ FAST, SLOW = 4e-9, 4e-7
 def gpu_taking(monkeypatch):
     monkeypatch.setattr(shared_gpu(), "software", False)
     return lambda seconds: monkeypatch.setattr(
-        autotune, "outcome", lambda gpu: autotune.Outcome(False, seconds)
+        autotune, "tuning", lambda gpu: autotune.Tuning(False, seconds)
     )
 
 

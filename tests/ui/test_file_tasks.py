@@ -33,7 +33,7 @@ def screen(new_screen, monkeypatch):
     monkeypatch.setitem(saving.WRITERS, ".pbm", slowly)
     monkeypatch.setattr(file_tasks, "load", lambda source: screen.disk.wait(60) and load(source))
     for module in (file_tasks, playback):
-        monkeypatch.setattr(module, "UNSEEN_SECONDS", 0)
+        monkeypatch.setattr(module, "FIRST_SLICE_SECONDS", 0)
     monkeypatch.setattr(
         screen.interface,
         "frame",

@@ -30,7 +30,7 @@ def test_a_cancelled_opening_stops_parsing(new_workspace, tmp_path, monkeypatch,
     # Every reader looks at the rule before the cells, and is held there until the user has cancelled.
     monkeypatch.setattr(conventions, "rule_and_torus", lambda text: cancelled.wait(60) and read_rule(text))
     monkeypatch.setattr(file_tasks, "load", noting_outcome)
-    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(file_tasks, "FIRST_SLICE_SECONDS", 0)
     (tmp_path / "file").write_text(FILES[kind])
     workspace.files.open(str(tmp_path / "file"))
     workspace.escape()

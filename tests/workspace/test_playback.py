@@ -68,7 +68,7 @@ def test_the_limit_pauses_exactly(new_workspace, speed):
 def test_pause_when_the_board_dies_or_repeats(
     new_workspace, monkeypatch, speed, name, size, generation, news
 ):
-    monkeypatch.setattr(playback, "UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(playback, "FIRST_SLICE_SECONDS", 0)
     workspace = new_workspace(size, size, speed=speed, pause_on_repeat=True)
     put(workspace, name)
     play_until_paused(workspace)
@@ -92,7 +92,7 @@ def test_a_long_replay_shows_progress_and_can_be_cancelled(new_workspace, monkey
     put(workspace, "acorn")
     workspace.timeline.seek(900)
     before = workspace.board.read()
-    monkeypatch.setattr(playback, "UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(playback, "FIRST_SLICE_SECONDS", 0)
     workspace.playback.step(-1)
     workspace.update(0, 0)
     _, done, total = workspace.tasks.foreground.progress
@@ -121,7 +121,7 @@ def test_random_uses_the_density_and_resets_the_counter(new_workspace):
 
 def test_an_edit_during_a_replay_is_refused(new_workspace, monkeypatch):
     workspace = new_workspace()
-    monkeypatch.setattr(playback, "UNSEEN_SECONDS", 0)
+    monkeypatch.setattr(playback, "FIRST_SLICE_SECONDS", 0)
     workspace.playback.go_to(500)
     with pytest.raises(gol.GolError, match="on the way to generation 500"):
         workspace.tools.press((1, 1))

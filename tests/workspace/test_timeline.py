@@ -145,7 +145,7 @@ class TimeTravel(RuleBasedStateMachine):
 
 
 def test_time_travel(engine, monkeypatch):
-    monkeypatch.setattr(file_tasks, "UNSEEN_SECONDS", math.inf)
+    monkeypatch.setattr(file_tasks, "FIRST_SLICE_SECONDS", math.inf)
     monkeypatch.setattr(TimeTravel, "engine", engine, raising=False)
     run_state_machine_as_test(TimeTravel, settings=settings(max_examples=60, stateful_step_count=40))
 

@@ -58,7 +58,7 @@ def test_a_forecast_names_what_a_collision_leaves_and_destroys(new_workspace):
         before = census(workspace.board)
         workspace.tools.press((-12 + lane, -12))
         workspace.playback.step(200)
-        if not outcome.unsettled_cells:
+        if not outcome.unidentified_cells:
             for species, count in outcome.destroyed.items():
                 before[species.apgcode] -= count
             for species, count in outcome.made.items():

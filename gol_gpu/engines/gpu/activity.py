@@ -18,7 +18,6 @@ DENSE_LENGTH, SPARSE_LENGTH = 8, 6
 PASS_LENGTHS = (DENSE_LENGTH, SPARSE_LENGTH, 3, 1)
 # Past this share of the tiles, it is quicker to draw them all.
 _DRAW_ALL_SHARE = 0.7
-# The passes between two comparisons grow by this factor for as long as few tiles fall asleep.
 _INTERVAL_GROWTH = 3
 # With this few generations to go, a length that divides them is preferred to the usual one.
 _LAST_GENERATIONS = 64
@@ -29,18 +28,18 @@ class Activity:
         """A board that is awake all over is compared again after `max_interval` passes at the latest."""
         self._partial = height % TILE_HEIGHT > 0, width % TILE_WIDTH > 0
         self._shape, self._max_interval = tile_shape(width, height), max_interval
-        self.stride = DENSE_LENGTH  # The length of pass to use while there is a choice.
+        self.usual_length = DENSE_LENGTH  # The length of pass to use while there is a choice.
         self.clear()
 
     def clear(self) -> None:
         """Take note that both textures are empty."""
         self.awake: Mask = np.zeros(self._shape, bool)
-        """In the tiles that sleep, the two textures are the same but for edits."""
+        """In a sleeping tile the two textures are the same, unless it has been edited."""
         self.awake_count = 0
-        # A tile is *stale* if its front is not known to follow from its back by the last pass.
+        # A tile is *stale* if comparing its two textures proves nothing, as after an edit.
         self._stale: Mask = np.zeros(self._shape, bool)
-        self._last: tuple[Rule, int] | None = None
-        self._any_stale = self._drawing = False
+        self._last: tuple[Rule, int] | None = None  # The rule and length of the last pass.
+        self._any_stale = self._pass_unfinished = False
         self._passes_left, self._interval = 0, 1
 
     @property
@@ -67,17 +66,17 @@ class Activity:
         self._stale[tiles] = True
 
     def length_for(self, generations: int) -> int:
-        """Return the length of the next pass. A change of length wakes all live cells, so it is avoided."""
+        """Return the length of the next pass. A change wakes every occupied tile, so it is avoided."""
         if generations <= _LAST_GENERATIONS:
             last = self._last[1] if self._last else 0
-            for length in (last, self.stride, DENSE_LENGTH, SPARSE_LENGTH):
+            for length in (last, self.usual_length, DENSE_LENGTH, SPARSE_LENGTH):
                 if length >= SPARSE_LENGTH and generations % length == 0:
                     return length
-        return next(length for length in (self.stride, *PASS_LENGTHS) if length <= generations)
+        return next(length for length in (self.usual_length, *PASS_LENGTHS) if length <= generations)
 
     def plan_holds(self, rule: Rule, length: int) -> bool:
         """Return whether drawing the tiles that are awake gives the right board."""
-        unchanged = not (self._any_stale or self._drawing) and self._last == (rule, length)
+        unchanged = not (self._any_stale or self._pass_unfinished) and self._last == (rule, length)
         if unchanged and not self.awake_count:
             return True
         return self._passes_left > 0 and (unchanged or self.all_awake)
@@ -89,13 +88,14 @@ class Activity:
 
         `pays` says whether it is worth the planning to draw only so many tiles out of so many.
         """
-        changing = self._stale | (self.awake if self._drawing else self.awake & differs)
+        changing = self._stale | (self.awake if self._pass_unfinished else self.awake & differs)
         awake = self._with_neighbours(changing)
         count = int(np.count_nonzero(awake))
         dense = count > _DRAW_ALL_SHARE * awake.size
         if self._last and self._last[1] >= SPARSE_LENGTH and (count == awake.size or not dense):
-            self.stride = DENSE_LENGTH if dense else SPARSE_LENGTH
+            self.usual_length = DENSE_LENGTH if dense else SPARSE_LENGTH
         length = self.length_for(generations)
+        # The textures are compared less often for as long as few tiles fall asleep.
         longer = min(_INTERVAL_GROWTH * self._interval, self._max_interval)
         interval = longer if count >= _DRAW_ALL_SHARE * self.awake_count else 1
         if self.all_stale:
@@ -109,9 +109,10 @@ class Activity:
             awake[...], count = True, awake.size
         elif count and not pays(count, awake.size):
             awake[...], count, interval = True, awake.size, longer
-        self._passes_left, self._drawing = 0, True
+        self._passes_left, self._pass_unfinished = 0, True
         self.mark_stale(changing)
         self.awake, self.awake_count, self._interval = awake, count, interval
+        # A change moves a cell a generation, so it takes TILE_HEIGHT generations to cross a tile.
         self._passes_left = interval if self.all_awake else min(interval, TILE_HEIGHT // length)
         return length
 
@@ -121,13 +122,13 @@ class Activity:
         return max(1, min(limit, self._passes_left, available // length))
 
     def begin_pass(self) -> None:
-        self._drawing = True
+        self._pass_unfinished = True
 
     def end_passes(self, rule: Rule, length: int, passes: int) -> None:
         if self._any_stale:
             self._stale[...] = False
         self._last, self._passes_left = (rule, length), self._passes_left - passes
-        self._any_stale = self._drawing = False
+        self._any_stale = self._pass_unfinished = False
 
     def _with_neighbours(self, mask: Mask) -> Mask:
         for axis, partial in enumerate(self._partial):
@@ -138,7 +139,7 @@ class Activity:
             grown[0] |= along[-1]
             grown[-1] |= along[0]
             if partial and len(along) > 1:
-                # The last tile is narrow and quickly crossed, so the two beside it count as neighbours.
+                # The last tile is narrow and quickly crossed, so those on either side of it are neighbours.
                 grown[0] |= along[-2]
                 grown[-2] |= along[0]
             mask = np.moveaxis(grown, 0, axis)

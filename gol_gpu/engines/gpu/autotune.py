@@ -22,7 +22,7 @@ _ROUNDS, _PASSES = 3, 4
 _MIN_GAIN = 1.5
 
 
-class Outcome(NamedTuple):
+class Tuning(NamedTuple):
     compute: bool  # Whether the compute shader gave the fragment shader's cells, and was clearly faster.
     seconds_a_tile: float  # The time that the chosen shader takes for one tile of one pass.
 
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 def uses_compute(gpu: Gpu) -> bool:
     """Return whether large boards are stepped by the compute shader."""
     # In software the timing would take seconds, and its results are too unsteady to decide by.
-    return gpu.compute and (gpu.software or outcome(gpu).compute)
+    return gpu.compute and (gpu.software or tuning(gpu).compute)
 
 
 def computes(gpu: Gpu, width: int, height: int) -> bool:
@@ -38,19 +38,19 @@ def computes(gpu: Gpu, width: int, height: int) -> bool:
     return strips.suits_board(width, height) and uses_compute(gpu)
 
 
-def outcome(gpu: Gpu) -> Outcome:
-    return _outcome(gpu, gpu.compute)
+def tuning(gpu: Gpu) -> Tuning:
+    return _tuning(gpu, gpu.compute)
 
 
 @cache
-def _outcome(gpu: Gpu, with_compute: bool) -> Outcome:
+def _tuning(gpu: Gpu, with_compute: bool) -> Tuning:
     try:
         (fragment, expected), *others = _time_shaders(gpu, [False, True] if with_compute else [False])
     except GraphicsError:
         # Memory is short, or the driver fails at compute shaders.
-        return Outcome(False, math.inf)
+        return Tuning(False, math.inf)
     winners = [seconds for seconds, cells in others if cells == expected and _MIN_GAIN * seconds <= fragment]
-    return Outcome(bool(winners), min([fragment, *winners]) / math.prod(tile_shape(_SIDE, _SIDE)))
+    return Tuning(bool(winners), min([fragment, *winners]) / math.prod(tile_shape(_SIDE, _SIDE)))
 
 
 def _time_shaders(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
@@ -70,7 +70,7 @@ def _time_shaders(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
 
 
 def _time(dispatcher: PassDispatcher, board: Target, result: Target) -> float:
-    calls = [dispatcher.stepping(draw, LIFE, DENSE_LENGTH) for draw in dispatcher.whole]
+    calls = [dispatcher.step_call(draw, LIFE, DENSE_LENGTH) for draw in dispatcher.whole]
     started = time.perf_counter()
     for call in calls * _PASSES:
         call(result, board=board.texture)

@@ -22,4 +22,4 @@ def sleep_pays(gpu: Gpu, generations: int, awake: int, tiles: int) -> bool:
         return True
     cost = _PLAN_SECONDS + _TILE_SECONDS * tiles + _AWAKE_SECONDS * awake
     break_even = cost / (_PASSES_A_PLAN * (tiles - awake))
-    return break_even < _SLOWEST_SECONDS and break_even < autotune.outcome(gpu).seconds_a_tile
+    return break_even < _SLOWEST_SECONDS and break_even < autotune.tuning(gpu).seconds_a_tile

@@ -39,7 +39,7 @@ class PassDispatcher:
         self._list.load(listed)
         return draws
 
-    def shading(self, name: str, draw: Draw, **defines: int) -> Call:
+    def fragment_call(self, name: str, draw: Draw, **defines: int) -> Call:
         """Return the call that runs a fragment shader."""
         part, cost = draw.part, self._queue_cost(draw)
         vertex = "tiles.vert" if isinstance(part, range) else "fullscreen.vert"
@@ -54,11 +54,11 @@ class PassDispatcher:
 
         return call
 
-    def stepping(self, draw: Draw, rule: Rule, length: int) -> Call:
+    def step_call(self, draw: Draw, rule: Rule, length: int) -> Call:
         """Return the call that advances `board` by some generations."""
         defines = {"GENERATIONS": length, "PARTIAL_BLOCKS": draw.partial_blocks, **rule_defines(rule)}
         if not (self._compute and (kernel := self._gpu.kernel("step.comp", **defines))):
-            return self.shading("step.frag", draw, **defines)
+            return self.fragment_call("step.frag", draw, **defines)
         (groups, where), cost = strips.dispatch(draw, self._gpu.software), self._queue_cost(draw)
 
         def call(into: Target, board: object) -> None:
@@ -70,7 +70,7 @@ class PassDispatcher:
 
     def fill_random(self, soup: Soup, into: Target, draws: list[Draw]) -> None:
         for draw in draws:
-            self.shading("soup.frag", draw)(into, keys=soup.keys, threshold=soup.threshold)
+            self.fragment_call("soup.frag", draw)(into, keys=soup.keys, threshold=soup.threshold)
         # Some drivers find out that memory is short only when a texture is first drawn into.
         self.wait()
 

@@ -1,6 +1,6 @@
 """Cutting a pass into draw calls of bounded size.
 
-Where a side of the board is no multiple of a block's, the last block is *partial*. Texels that are or that
+Where a side of the board is not a multiple of a block's, the last block is *partial*. Texels that are or that
 adjoin partial blocks need a slower variant of the stepping shader.
 """
 

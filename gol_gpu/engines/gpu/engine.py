@@ -34,7 +34,7 @@ from gol_gpu.rules.base import Rule
 _SOFTWARE_MAX_INTERVAL, _HARDWARE_MAX_INTERVAL = 81, 729
 # `occupied` returns whole squares of this many cells a side.
 _OCCUPIED_SIDE = 256
-# On a board of more cells, a pass of an odd length costs more than being a few generations late.
+# On a larger board, changing the length of a pass costs more than running a few generations late.
 _STRIDES_FROM_CELLS = 1024**2
 
 
@@ -113,7 +113,7 @@ class GpuEngine(Engine):
             return
         awake, draws = (slice(None), dispatcher.whole) if activity.all_awake else (self._awake, self._draws)
         if not self._calls or self._calls[0] != (rule, length, draws):
-            self._calls = (rule, length, draws), [dispatcher.stepping(draw, rule, length) for draw in draws]
+            self._calls = (rule, length, draws), [dispatcher.step_call(draw, rule, length) for draw in draws]
         calls, watch = self._calls[1], self._edge_watch if self._edge_watch and activity.edge_awake else None
         # Python takes longer over a small pass than the GPU does, so several passes share their bookkeeping.
         passes = activity.passes_in(job.generations, length, job.effort // max(1, len(calls)))
@@ -150,7 +150,11 @@ class GpuEngine(Engine):
 
     @property
     def preferred_stride(self) -> int:
-        return self.activity.stride if self.topology.width * self.topology.height > _STRIDES_FROM_CELLS else 1
+        return (
+            self.activity.usual_length
+            if self.topology.width * self.topology.height > _STRIDES_FROM_CELLS
+            else 1
+        )
 
     def watch_edges(self) -> None:
         watch, self._edge_watch = self._edge_watch, EdgeWatch(self._gpu, self.topology)
@@ -261,5 +265,5 @@ class GpuEngine(Engine):
     def write_differences(self, one: Self, other: Self) -> None:
         tiles = one._maybe_occupied() | other._maybe_occupied() | self._maybe_occupied()
         for draw in self._begin_shader_edit(tiles):
-            call = self._dispatcher.shading("differ.frag", draw)
+            call = self._dispatcher.fragment_call("differ.frag", draw)
             call(self._front, board=one._front.texture, other=other._front.texture)

@@ -84,7 +84,7 @@ class Dialogs:
             self._form.begin(self._form.folder)
 
     def _open(self, path: Path) -> None:
-        # What is no file here may be a library name or an apgcode.
+        # A name that is not a file may be a library name or an apgcode.
         typed = self._form.name.strip()
         is_file = os.path.lexists(path) or path.suffix or "/" in typed
         self._workspace.files.open(str(path) if is_file else typed)

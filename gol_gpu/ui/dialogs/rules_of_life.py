@@ -1,7 +1,7 @@
 """The four rules of Life, each with a diagram."""
 
 import numpy as np
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from gol_gpu.rules.families import LIFE
 from gol_gpu.rules.reference import step
@@ -53,10 +53,9 @@ def show_rules(workspace: Workspace) -> None:
             imgui.table_next_column()
             _diagram(workspace, rows)
             imgui.same_line(0, px(14))
-            imgui.begin_group()
-            strong(name)
-            label(sentence, wrap=0, muted=True)
-            imgui.end_group()
+            with imgui_ctx.begin_group():
+                strong(name)
+                label(sentence, wrap=0, muted=True)
         imgui.end_table()
     imgui.pop_style_var()
     if (rule := workspace.board.rule) != LIFE:

@@ -4,10 +4,10 @@ from imgui_bundle import imgui
 from pyglm import glm
 
 from gol_gpu.analysis.survey import Survey
-from gol_gpu.workspace.editing.tools import Cell, Tool
+from gol_gpu.workspace.editing.tools import Tool
 from gol_gpu.workspace.workspace import Workspace
 
-Trail = list[tuple[int, int]]  # The places that the pointer has passed through, in order.
+PointerPath = list[tuple[int, int]]  # The places that the pointer has passed through, in order.
 
 _ZOOM_A_NOTCH = 1.3
 _CLICK_PIXELS = 4
@@ -20,11 +20,11 @@ def _pixel(x: float, y: float) -> glm.dvec2:
     return glm.dvec2((x + 0.5) * ratio.x, (y + 0.5) * ratio.y)
 
 
-def _take_trail(trail: Trail, here: tuple[float, float]) -> Trail:
-    """Remove and return as much of the trail as ImGui has handled. It spreads quick input over frames."""
+def _take_path(path: PointerPath, here: tuple[float, float]) -> PointerPath:
+    """Remove and return as much of the path as ImGui has handled. It spreads quick input over frames."""
     behind = len(imgui.get_current_context().input_events_queue) > 0
-    count = len(trail) if not behind else next((i for i, at in enumerate(trail, 1) if at == here), 0)
-    taken, trail[:count] = trail[:count], []
+    count = len(path) if not behind else next((i for i, at in enumerate(path, 1) if at == here), 0)
+    taken, path[:count] = path[:count], []
     return taken
 
 
@@ -36,19 +36,13 @@ class Pointer:
         self._travelled = 0.0
         self._aimed_at: Survey | None = None
         self._using_tool = False
-        self.over_board = False
 
-    @property
-    def cell(self) -> Cell | None:
-        """The cell under the pointer, not wrapped, unless a panel is in the way."""
-        return self._workspace.camera.cell_at(self._last) if self.over_board else None
-
-    def handle(self, trail: Trail) -> None:
+    def handle(self, path: PointerPath) -> None:
         io, camera, tools = imgui.get_io(), self._workspace.camera, self._workspace.tools
-        passed = _take_trail(trail, (io.mouse_pos.x, io.mouse_pos.y))
+        passed = _take_path(path, (io.mouse_pos.x, io.mouse_pos.y))
         known = imgui.is_mouse_pos_valid()
         pixel = _pixel(io.mouse_pos.x, io.mouse_pos.y) if known else self._last
-        self.over_board = known and not io.want_capture_mouse and not self._workspace.window.dialog
+        over_board = known and not io.want_capture_mouse and not self._workspace.window.dialog
 
         if self._panning_with is not None:
             self._pan(pixel, self._panning_with)
@@ -61,13 +55,13 @@ class Pointer:
                 self._using_tool = False
                 with self._workspace.messages.reporting():
                     tools.release()
-        elif self.over_board:
+        elif over_board:
             self._press(pixel)
         self._last = pixel
 
-        if self.over_board and io.mouse_wheel:
+        if over_board and io.mouse_wheel:
             camera.zoom(_ZOOM_A_NOTCH ** max(-20, min(20, io.mouse_wheel)), pixel)
-        self._workspace.pointed = cell = self.cell
+        self._workspace.pointed = cell = camera.cell_at(pixel) if over_board else None
         if self._panning_with is not None or (cell and tools.tool is Tool.MOVE):
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_all)
 

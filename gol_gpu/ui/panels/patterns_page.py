@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from gol_gpu.formats import library
 from gol_gpu.ui.widgets.controls import button, column_width, theme_of
@@ -41,17 +41,16 @@ class PatternsPage:
         changed, self._query = imgui.input_text_with_hint("##search", hint, self._query)
         if changed:
             self._found = library.search(self._query)
-        imgui.begin_child("library", window_flags=imgui.WindowFlags_.no_nav)
-        width = column_width(3)
-        for kind, entries in groupby(self._found, lambda entry: entry.kind):
-            heading(kind.replace("-", " "))
-            for index, entry in enumerate(entries):
-                if index % 3:
-                    imgui.same_line()
-                self._card(entry, library.title(entry.pattern.name), width)
-        if not self._found:
-            label("No pattern matches.", muted=True)
-        imgui.end_child()
+        with imgui_ctx.begin_child("library", window_flags=imgui.WindowFlags_.no_nav):
+            width = column_width(3)
+            for kind, entries in groupby(self._found, lambda entry: entry.kind):
+                heading(kind.replace("-", " "))
+                for index, entry in enumerate(entries):
+                    if index % 3:
+                        imgui.same_line()
+                    self._card(entry, library.title(entry.pattern.name), width)
+            if not self._found:
+                label("No pattern matches.", muted=True)
 
     def _card(self, entry: library.Entry, caption: str, width: float) -> None:
         workspace, theme, pattern = self._workspace, theme_of(self._workspace), entry.pattern

@@ -2,7 +2,7 @@
 
 import math
 
-from imgui_bundle import imgui
+from imgui_bundle import imgui, imgui_ctx
 
 from gol_gpu.core.topology import Topology
 from gol_gpu.rules.base import Rule
@@ -57,9 +57,8 @@ class SidePanel:
                 if button(self._workspace, name, (widths[name] + spare, 0), name == self._page, flat=True):
                     self._page = name
             imgui.separator()
-            imgui.begin_child(self._page, window_flags=imgui.WindowFlags_.no_nav)
-            self._pages[self._page]()
-            imgui.end_child()
+            with imgui_ctx.begin_child(self._page, window_flags=imgui.WindowFlags_.no_nav):
+                self._pages[self._page]()
 
     def _board_page(self) -> None:
         workspace, board = self._workspace, self._workspace.board
@@ -160,10 +159,9 @@ class SidePanel:
 
     def _either(self, name: str, off: str, on: str, is_on: bool, detail: str = "") -> None:
         """Show two buttons for the two states that an action switches between."""
-        imgui.begin_group()
-        current = on if is_on else off
-        clicked = choices(self._workspace, [off, on], current, 2)
-        imgui.end_group()
+        with imgui_ctx.begin_group():
+            current = on if is_on else off
+            clicked = choices(self._workspace, [off, on], current, 2)
         tooltip(ACTIONS[name].label, key_names(ACTIONS[name]), detail)
         if clicked and clicked != current:
             ACTIONS[name].run(self._workspace)

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import ImVec2, imgui, imgui_ctx
 
 from gol_gpu.core.clock import Throttle
 from gol_gpu.ui.widgets.controls import MARGIN, panel, slider, theme_of
@@ -19,11 +19,10 @@ _COUNTER_WIDTH, _SLIDER_WIDTH = 104, 150
 
 
 def _counter(name: str, value: str, exact: str) -> None:
-    imgui.begin_group()
-    strong(name.upper(), 12, muted=True)
-    imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(3))
-    strong(value, 22)
-    imgui.end_group()
+    with imgui_ctx.begin_group():
+        strong(name.upper(), 12, muted=True)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - px(3))
+        strong(value, 22)
     tooltip(exact)
     imgui.same_line(0, 0)
     imgui.dummy((max(px(8), px(_COUNTER_WIDTH) - imgui.get_item_rect_size().x), 0))
@@ -74,11 +73,10 @@ class TimeBar:
             return
         with panel("time", at, (0, 1), (screen.x - 2 * px(MARGIN), px(HEIGHT)), padding=(16, 6)):
             imgui.set_cursor_pos_y(px(14))
-            imgui.begin_group()
-            _counters(workspace)
-            imgui.same_line(0, 0)
-            _speed_slider(workspace)
-            imgui.end_group()
+            with imgui_ctx.begin_group():
+                _counters(workspace)
+                imgui.same_line(0, 0)
+                _speed_slider(workspace)
             imgui.set_cursor_pos((px(16 + 18) + imgui.get_item_rect_size().x, px(6)))
             self._graph()
 

@@ -48,7 +48,7 @@ def _butterfly(workspace: Workspace, butterfly: Butterfly) -> None:
 
 def _names(caption: str, counts: Counter[Species], colour: imgui.ImVec4) -> None:
     if counts:
-        names = [f"{n} × " * (n > 1) + name_of(kind) for kind, n in counts.most_common(_MAX_NAMED)]
+        names = [f"{n} × " * (n > 1) + name_of(species) for species, n in counts.most_common(_MAX_NAMED)]
         rest = sum(n for _, n in counts.most_common()[_MAX_NAMED:])
         imgui.text_colored(colour, caption)
         label(", ".join(names) + (f" and {rest:,} more" if rest else ""), wrap=px(_WIDTH))
@@ -59,8 +59,8 @@ def _look_ahead(workspace: Workspace) -> None:
     if outcome := look_ahead.outcome:
         _names("Leaves", outcome.made, rgba(theme.birth))
         _names("Destroys", outcome.destroyed, rgba(theme.death))
-        if outcome.unsettled_cells:
-            label(f"{outcome.unsettled_cells:,} cells are still active", muted=True)
+        if outcome.unidentified_cells:
+            label(f"{outcome.unidentified_cells:,} cells are still active", muted=True)
         elif look_ahead.forecast and not look_ahead.forecast.trail.population:
             label("These cells are alive already", muted=True)
         elif not outcome.made:

@@ -40,7 +40,6 @@ ICONS = {
     "whole_board": "\uf0ac",
     "theme": "\uf042",
     "colours": "\uf53f",
-    "heat": "\uf06d",
     "help": "\uf11c",
     "rules": "\uf02d",
     "panels": "\uf0db",

@@ -23,8 +23,9 @@ from gol_gpu.workspace.state import WorkspaceState
 SMALL_BOARD = 640 * 640
 # One survey may spend this long on unknown shapes, and some more for each cell.
 _SECONDS, _SECONDS_A_CELL = 0.002, 1.5e-8
-# While the board is at rest a survey gets longer, and is repeated until this much has been spent in all.
+# On a board at rest a survey may take this long, and is retried until the second figure is spent.
 _SECONDS_AT_REST, _RETRY_SECONDS = 0.1, 3.0
+_MAX_STAMPS = 16
 _run_numbers = itertools.count()
 
 
@@ -56,7 +57,7 @@ class DetectionScheduler:
     def _census_priority(self) -> Priority:
         if self.is_small:
             return Priority.NORMAL
-        # A start at normal priority costs frames, which is worth it only if there is nothing to show yet.
+        # A worker that starts at normal priority drops frames, which is worth it only for a first result.
         return Priority.IDLE if self._view else Priority.IDLE_ONCE_STARTED
 
     def _forget(self) -> None:
@@ -69,7 +70,7 @@ class DetectionScheduler:
         self.appeared: Counter[Species] | None = Counter()
         """How many of each species have appeared in this run, or None if there are too many to follow."""
         self._run_number, self._reset_wanted = next(_run_numbers), False
-        # These say for which state of the board each worker was last asked.
+        # These are the states of the board when each worker was last asked.
         self._view_asked: tuple[object, ...] = ()
         self._census_asked: tuple[object, ...] = ()
         self._more_to_ask = True
@@ -123,14 +124,15 @@ class DetectionScheduler:
         )
 
     def reset_appearances(self) -> None:
-        self._reset_wanted, self._census_asked, self.appeared = True, (), self.appeared and Counter()
+        self._reset_wanted, self._census_asked = True, ()
+        self.appeared = None if self.appeared is None else Counter()
         self._census_client.cancel()
         self.revision += 1
 
     def note_stamp(self, cells: Cells, x: int, y: int) -> None:
         """Take note of a pattern that has just been stamped, so that it has its colour before any survey."""
         if survey := lone_survey(cells, x, y, self._board):
-            self._stamps = [*self._stamps[-15:], (self._timeline.segment, survey)]
+            self._stamps = [*self._stamps[1 - _MAX_STAMPS :], (self._timeline.segment, survey)]
             self.revision += 1
 
     def update(self, at_rest: bool) -> None:
@@ -177,7 +179,7 @@ class DetectionScheduler:
             self.generations_surveyed += report.generations
 
     def _ask_for_view(self, at_rest: bool) -> bool:
-        """Ask for a survey of the view if one is due. Return whether one was."""
+        """Return whether a survey of the view is due, and ask for it if the worker is free."""
         client, core = self._view_client, self._camera.surroundings(SECTOR_SIDE)
         wanted = self._board.revision, self._timeline.segment, core
         unfinished = at_rest and self._view and not self._view.survey.complete and client.retry_seconds > 0
@@ -196,6 +198,7 @@ class DetectionScheduler:
         # A small board is read at every change, so that the worker always finds the newest waiting.
         if (client.busy and not (changed and self.is_small)) or not client.may_read:
             return True
+        # An edit begins a new round at once. Playing on lets the present round finish first.
         if changed and (not self._sectors_to_do or wanted[:1] != self._census_asked[:1]):
             self._begin_round()
             self._census_asked, client.retry_seconds = wanted, _RETRY_SECONDS

@@ -15,7 +15,7 @@ from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import WorkspaceState
 from gol_gpu.workspace.what_if.butterfly import Butterfly
 
-UNSEEN_SECONDS = 0.25
+FIRST_SLICE_SECONDS = 0.25
 """Reading the old board for its autosave may hold up the frame this long, before it shows its progress."""
 
 
@@ -37,7 +37,7 @@ class Editor:
 
     def restarting(self, label: str, start: Start, pause: bool) -> Steps[None]:
         """Begin a new run once the old board has been read for its autosave. The task must hold the board."""
-        yield from self._autosave.setting_aside()
+        yield from self._autosave.saving_old_run()
         self._playback.stop_replay()
         self._timeline.record(edits.restart(label, start))
         self._window.offers_resume, self._window.path = False, None
@@ -61,7 +61,7 @@ class Editor:
 
     def _start_restart(self, steps: Steps[None]) -> None:
         task = Task(steps, BoardUse.HOLDS, Progress("Autosaving the old board"), finishes_on_quit=True)
-        self._tasks.start(task, UNSEEN_SECONDS)
+        self._tasks.start(task, FIRST_SLICE_SECONDS)
 
     def resize(self, width: int, height: int) -> None:
         if board_size(width, height) != self._board.topology.size:
@@ -75,12 +75,12 @@ class Editor:
             self.record(edits.change_rule(rule))
 
     def undo(self) -> None:
-        self._revisit("Undid", self._timeline.undoable, self._timeline.undo)
+        self._undo_or_redo("Undid", self._timeline.undoable, self._timeline.undo)
 
     def redo(self) -> None:
-        self._revisit("Redid", self._timeline.redoable, self._timeline.redo)
+        self._undo_or_redo("Redid", self._timeline.redoable, self._timeline.redo)
 
-    def _revisit(self, verb: str, edit: edits.Edit | None, change_history: Callable[[], int]) -> None:
+    def _undo_or_redo(self, verb: str, edit: edits.Edit | None, change_history: Callable[[], int]) -> None:
         self._tasks.check_unblocked()
         if edit:
             self._playback.go_to_other_run(change_history)

@@ -60,7 +60,7 @@ class Tools:
     def __init__(self, state: WorkspaceState, record: Record, stamped: OnStamp, fork: Callable[[Cell], None]):
         """`record` makes an edit, `stamped` hears of each stamp, and `fork` begins the butterfly view."""
         self._record, self._stamped, self._fork = record, stamped, fork
-        self._board, self._messages = state.board, state.messages
+        self._board, self._settings, self._messages = state.board, state.settings, state.messages
         self.dragged: tuple[Cells, int, int] | None = None
         """While the selection is dragged, these are its cells and how far they have moved in x and y."""
         self.tool = Tool.DRAW
@@ -198,9 +198,10 @@ class Tools:
         if self.selection:
             self._record(edits.fill(label, self.selection), None)
 
-    def fill(self, density: float) -> None:
+    def fill(self) -> None:
         if self.selection:
-            self._record(edits.fill("random fill", self.selection, Soup.of(density, fresh_seed())), None)
+            soup = Soup.of(self._settings.density / 100, fresh_seed())
+            self._record(edits.fill("random fill", self.selection, soup), None)
 
     def _draw_through(self, path: list[Cell]) -> None:
         lines = [np.linspace(a, b, max(abs(b[0] - a[0]), abs(b[1] - a[1])) + 1) for a, b in pairwise(path)]

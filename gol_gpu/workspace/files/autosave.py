@@ -19,7 +19,7 @@ from gol_gpu.workspace.state import WorkspaceState
 _KEPT_FILES, _KEPT_BYTES = 10, 1 << 30
 # A save is due this long after an edit, but no sooner than this many times what the last one took.
 _DELAY_SECONDS, _DELAY_FACTOR = 5.0, 20
-# Of a board with more cells, a second copy in memory is worse than waiting for the first to be written.
+# On a larger board, one copy must have been written before another is made in memory.
 _HUGE_CELLS = 1 << 28
 # RLE takes up to this many bytes for a live cell of a sparse board, and is slow for many.
 _RLE_BYTES_A_CELL, _RLE_MAX_CELLS = 8, 4_000_000
@@ -88,17 +88,17 @@ class Autosave:
                 self._reading = Task(self._saving(), BoardUse.HOLDS, slice_seconds=STEP_SECONDS)
                 self._tasks.start(self._reading, 0)
 
-    def giving_way(self, always: bool = False) -> Steps[None]:
+    def freeing_memory(self, always: bool = False) -> Steps[None]:
         """Stop reading. On a huge board, or `always`, also wait until every copy has been written."""
         if self._reading:
             self._reading.cancel()
         if always or math.prod(self._board.topology.size) > _HUGE_CELLS:
             yield from [write for _, write in self._writes]
 
-    def setting_aside(self) -> Steps[None]:
+    def saving_old_run(self) -> Steps[None]:
         """Before an edited run is replaced, read it for a file of its own, which is written later."""
         if self._timeline.edits_in_run > 1:
-            yield from self.giving_way()
+            yield from self.freeing_memory()
             # A write that is still going on may fail, and after this there is no other chance.
             if self._writes or not self._is_saved:
                 yield from self._saving()

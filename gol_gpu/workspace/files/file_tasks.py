@@ -12,7 +12,7 @@ from gol_gpu.workspace.navigation import Navigation
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import Dialog, WorkspaceState
 
-UNSEEN_SECONDS = 0.5  # A file may hold up the frame this long, so that a short one shows no progress.
+FIRST_SLICE_SECONDS = 0.5  # A file may hold up the frame this long, so that a short one shows no progress.
 
 
 class FileTasks:
@@ -36,7 +36,7 @@ class FileTasks:
     def _start(self, steps: Steps[None], text: str, dialog: Dialog) -> None:
         task = Task(steps, BoardUse.HOLDS, Progress(text), on_error=self._window.show_dialog_error)
         task.finishes_on_quit = dialog is Dialog.SAVE
-        self._tasks.start(task, UNSEEN_SECONDS)
+        self._tasks.start(task, FIRST_SLICE_SECONDS)
         if not task.done:
             # The dialog shows the progress, and later a refusal if there is one.
             self._editor.tools.cancel()
@@ -44,7 +44,7 @@ class FileTasks:
 
     def _opening(self, source: str, message: str) -> Steps[None]:
         with suppress(Cancelled):
-            yield from self._autosave.giving_way()
+            yield from self._autosave.freeing_memory()
             pattern = yield from in_background(lambda: load(source))
             yield from self._editor.restarting("opening of a file", Start.of(pattern), pause=True)
             self._navigation.fit_live_cells()
@@ -54,7 +54,7 @@ class FileTasks:
 
     def _saving(self, path: Path) -> Steps[None]:
         try:
-            yield from self._autosave.giving_way(always=True)
+            yield from self._autosave.freeing_memory(always=True)
             make = yield from self._board.reading_pattern()
             yield from in_background(lambda: saving.save(make(), path), wait_if_cancelled=True)
         except Cancelled:

@@ -97,7 +97,7 @@ class Sharing:
 
     def _framing(self, area: Area, options: ExportOptions) -> Steps[Rect]:
         if area is Area.LIVE_CELLS:
-            generations = min(max(options.generations_to_frame, LOOP_FRAMING), _MAX_FRAMING)
+            generations = min(max(options.generations_to_fit, LOOP_FRAMING), _MAX_FRAMING)
             bounds = yield from finding_future_bounds(self._board, generations, self._tasks.clock)
             return bounds.grown(FIT_MARGIN)
         if area is not Area.SELECTION:

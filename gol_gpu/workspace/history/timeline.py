@@ -1,10 +1,10 @@
 """The history of a board, kept as its edits and the generations between them.
 
-Each edit opens a *segment*: the generations that follow from it. A segment's parent is the one that
-the board was in when the edit was made; an edit that restarts has none. The *run* is the chain of
-parents of the last edit that is applied, and gives one board for each generation from its start on.
+Each edit opens a *segment*: the generations that follow it. Its parent is the segment in which the edit
+was made, and a restart has none. The *run* is the last applied segment with its ancestors.
 
 Edits can be applied again, so any board can be had by replay alone. Keyframes only make that quick.
+Each segment also keeps the populations that were counted in it, for the graph.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ _MAX_KEYFRAMES = 400
 _LARGEST_KEYFRAME = 128 << 20
 # A segment and its edit take about this much memory as Python objects.
 _SEGMENT_BYTES = 2048
-# A keyframe is due once a replay would take this long, and this many times as long as the last keyframe did.
+# A keyframe is due when a replay would take this long, and this many times what the last one cost.
 _KEYFRAME_SECONDS, _KEYFRAME_COST_FACTOR = 0.05, 16
 # Restoring a keyframe costs about as much as this many generations.
 _RESTORE_GENERATIONS = 16
@@ -37,7 +37,7 @@ class Segment:
     edit: Edit
     parent: Segment | None
     made_at: int  # The generation that the board had before the edit.
-    start: int
+    start: int  # The generation after the edit. Only a restart makes it differ from `made_at`.
     end: int  # The furthest generation that has been reached.
     joined: bool = False
     """Whether it is undone together with the edit before, as the parts of one stroke are."""
@@ -157,6 +157,7 @@ class Timeline:
 
         Either way the board then has the cells that the run has at its generation.
         """
+        # This is the depth of the segment in which the goal lies.
         last = bisect_right(self._run, goal, key=lambda segment: segment.start) - 1
         self._jump_closer(goal, last)
         board, late = self.board, False
@@ -223,6 +224,7 @@ class Timeline:
         """Drop keyframes until they fit, so that those left grow sparser with distance from the present."""
         while self.keyframes and (self.nbytes > self.budget or len(self.keyframes) > _MAX_KEYFRAMES):
             last, now = len(self._run) - 1, self.board.generation
+            # A keyframe is worth the gap before it over its distance from now. One off the run goes first.
             worth, previous = {}, self.start - 1
             for keyframe, segment in sorted(self.keyframes.items(), key=lambda pair: pair[0].generation):
                 if keyframe.generation > self._exit_from(segment, self.end, last):
@@ -247,7 +249,7 @@ class Timeline:
             self.segment.populations = {generation: samples[generation] for generation in firsts.values()}
 
     def populations(self) -> list[tuple[int, int]]:
-        """Return the generations of the run whose population was noted, in order, each with it."""
+        """Return the pairs of generation and population that were noted in this run, in order."""
         stops = [segment.start for segment in self._run[1:]] + [self.end + 1]
         return [
             sample

@@ -8,7 +8,7 @@ from gol_gpu.workspace.settings import TOP_SPEED
 # A simulation that falls further behind than this does not try to catch up.
 _BACKLOG_SECONDS = 0.3
 _RATE_SECONDS = 1.5
-# At top speed this many generations are asked for a frame, which only a sleeping board can do.
+# At top speed each frame asks for this many generations. Only a sleeping board manages them all.
 _A_FRAME_AT_TOP_SPEED = 1_000_000
 
 
@@ -24,7 +24,7 @@ class Pace:
         self._samples: deque[tuple[float, int]] = deque()
 
     def due(self, speed: float, seconds: float, stride: int = 1) -> int:
-        """Return the generations to do now. If a whole stride is due, the rest waits, since it costs more."""
+        """Return the generations to do now, rounded down to whole strides if at least one is due."""
         self._elapsed += seconds
         self._owed = min(self._owed + speed * seconds, 1 + speed * max(_BACKLOG_SECONDS, seconds))
         owed = _A_FRAME_AT_TOP_SPEED if speed >= TOP_SPEED else math.floor(self._owed)

@@ -5,7 +5,7 @@ Going to a generation is a *replay*. It is a task, and shows its progress if it 
 
 from collections.abc import Callable
 
-from gol_gpu.analysis.seam import SeamWatch
+from gol_gpu.analysis.seam_warning import SeamWatch
 from gol_gpu.core.clock import Deadline
 from gol_gpu.core.errors import GolError
 from gol_gpu.core.tasks import BoardUse, Cancelled, Progress, Steps, Task, is_running
@@ -15,10 +15,12 @@ from gol_gpu.workspace.playback.repeat_watch import RepeatWatch
 from gol_gpu.workspace.start import Start
 from gol_gpu.workspace.state import WorkspaceState
 
-UNSEEN_SECONDS = 0.15  # A replay may hold up the frame this long, so that a short one is never seen.
+FIRST_SLICE_SECONDS = 0.15  # A replay may hold up the frame this long, so that a short one is never seen.
 _QUIT_SECONDS = 2
 
-Moment = tuple[int, int]  # A place in history: the number of edits that are applied, and the generation.
+HistoryPosition = tuple[
+    int, int
+]  # A place in history: the number of edits that are applied, and the generation.
 
 
 class Playback:
@@ -31,13 +33,13 @@ class Playback:
         self._held_seconds = 0.0
         self._replay: Task[None] | None = None
         self._goal = 0
-        # If the replay is cancelled, the board goes back to this moment.
-        self._return_to: Moment | None = None
+        # If the replay is cancelled, the board goes back to this position.
+        self._return_to: HistoryPosition | None = None
         self.playing = False
         self.played_seconds = 0.0
         self.limited = False
         """Whether to pause at the settings' limit. It is not stored, lest it stop a later launch."""
-        self.steered = False  # Whether the user has ever paused, stepped or rewound.
+        self.user_intervened = False  # Whether the user has ever paused, stepped or rewound.
 
     @property
     def achieved_speed(self) -> float | None:
@@ -65,19 +67,21 @@ class Playback:
         self.playing = False
 
     def toggle(self) -> None:
-        self.steered = True
+        self.user_intervened = True
         self.pause() if self.playing else self.play()
 
     def step(self, generations: int) -> None:
         self.go_to(self.goal + generations)
 
     def go_to(self, generation: int) -> None:
-        self.steered = True
-        self._start_replay(self._going_to(max(generation, self._timeline.start)), self._settled_moment())
+        self.user_intervened = True
+        self._start_replay(
+            self._going_to(max(generation, self._timeline.start)), self._position_before_replay()
+        )
 
     def go_to_other_run(self, change_history: Callable[[], int]) -> None:
         """Call a function that undoes or redoes edits, and go to the generation that it returns."""
-        before = self._settled_moment()
+        before = self._position_before_replay()
         self._start_replay(self._going_to(change_history()), before)
 
     def stop_replay(self) -> None:
@@ -138,31 +142,31 @@ class Playback:
         def explaining() -> Steps[None]:
             self._messages.show(f"Paused. {(yield from self._repeats.explaining(cycle, self._going_to))}")
 
-        self._start_replay(explaining(), self._settled_moment())
+        self._start_replay(explaining(), self._position_before_replay())
         return True
 
     def _at_limit(self) -> bool:
         return self.limited and self.goal >= self._settings.limit
 
-    def _settled_moment(self) -> Moment | None:
-        """Return the present moment or, during a replay, the one at which that began."""
+    def _position_before_replay(self) -> HistoryPosition | None:
+        """Return the present position or, during a replay, the one at which that began."""
         return self._return_to if self.replaying else (self._timeline.applied, self._board.generation)
 
-    def _start_replay(self, steps: Steps[None], return_to: Moment | None) -> None:
+    def _start_replay(self, steps: Steps[None], return_to: HistoryPosition | None) -> None:
         def replaying() -> Steps[None]:
             try:
                 yield from steps
             except Cancelled:
                 # The way back is a replay too. If that is cancelled, the board stays where it is.
-                if moment := self._return_to:
-                    self._timeline.set_applied(moment[0])
-                    self._start_replay(self._going_to(moment[1]), None)
+                if position := self._return_to:
+                    self._timeline.set_applied(position[0])
+                    self._start_replay(self._going_to(position[1]), None)
 
         self.pause()
         self.stop_replay()
         self._goal, self._return_to = self._board.generation, return_to
         self._replay = Task(replaying(), BoardUse.MOVES, Progress(f"Going to generation {self._goal:,}"))
-        self._tasks.start(self._replay, UNSEEN_SECONDS)
+        self._tasks.start(self._replay, FIRST_SLICE_SECONDS)
 
     def _going_to(self, goal: int) -> Steps[None]:
         self._goal, origin = goal, None

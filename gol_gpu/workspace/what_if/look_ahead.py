@@ -23,7 +23,7 @@ from gol_gpu.workspace.state import WorkspaceState
 
 MAX_BRUSH_SIDE = 1024
 _SLICE_SECONDS = 0.008
-# A forecast for a place that the pointer has left is finished all the same, if it takes no more frames.
+# A forecast for a place that the pointer has left is cancelled once it has run this many frames.
 _MAX_STALE_FRAMES = 8
 _TRAIL_SAMPLES = 50
 # This many more cells are run on every side, for structures that lie only partly within reach.
@@ -58,10 +58,9 @@ class LookAhead:
         self.forecast: Forecast | None = None  # The latest forecast, which may answer an earlier question.
         self._pointed: Cell | None = None
         self._scratch: list[Board] = []
-        # The task has been working on its question for so many frames.
         self._task: Task[None] | None = None
         self._task_question: Question | None = None
-        self._task_frames = 0
+        self._task_frames = 0  # The task has worked on its question for so many frames.
         self._worker: Executor | None = None
         self._naming: tuple[Forecast, Future[Outcome]] | None = None
         self._named: tuple[Forecast, Outcome] | None = None
