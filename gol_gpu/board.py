@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Keyframe:
     nbytes: int
 
 
-class Board:
+class Board(AbstractContextManager["Board"]):
     """Its rectangles may lie anywhere, also across the seam, but may be no larger than the board."""
 
     def __init__(self, new_engine: EngineFactory, topology: Topology, rule: Rule = LIFE) -> None:
@@ -78,9 +78,6 @@ class Board:
 
     def close(self) -> None:
         self.engine.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()

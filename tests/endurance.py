@@ -104,12 +104,14 @@ class Monkey:
             (
                 1,
                 lambda: setattr(
-                    self.app.interface._side_panel, "_page", pick(["Patterns", "Census", "Board", "Run"])
+                    self.app.interface.side_panel, "page", pick(["Patterns", "Census", "Board", "Run"])
                 ),
             ),
             (
                 0.5,
-                lambda: glfw.set_window_size(self.window._handle, pick([800, 1000, 1270]), pick([480, 700])),
+                lambda: glfw.set_window_size(
+                    glfw.get_current_context(), pick([800, 1000, 1270]), pick([480, 700])
+                ),
             ),
         ]
         weights, effects = zip(*moves, strict=True)
@@ -126,7 +128,10 @@ class Monkey:
         timeline, world = self.workspace.timeline, self.workspace.board
         reference = Board(NumpyEngine, Torus(1, 1))
         until(lambda: not self.workspace.playback.replaying, self.frames)
-        for segment in timeline._run[: timeline.segment.depth + 1]:
+        segments = [timeline.segment]
+        for _ in range(timeline.segment.depth):
+            segments.append(segments[-1].parent)
+        for segment in reversed(segments):
             if segment.parent:
                 reference.step(segment.made_at - reference.generation)
             segment.edit.apply(reference)
@@ -147,9 +152,7 @@ class Monkey:
         self.window.gpu.collect()
         objects = sum(map(gl_objects, KINDS))
         # These two caches fill up to their limits, and a shader has one vertex array.
-        objects -= (
-            len(self.app.interface._thumbnails._textures) + self.window.gpu.shader.cache_info().currsize
-        )
+        objects -= len(self.app.interface.thumbnails.textures) + self.window.gpu.shader.cache_info().currsize
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
         return objects, (resident - workspace.timeline.nbytes) >> 20
 

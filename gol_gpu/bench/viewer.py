@@ -4,8 +4,8 @@ import math
 import os
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from gol_gpu.workspace.workspace import SIMULATION_SHARE, Workspace
 _FRAME_SECONDS = 1 / 60
 
 
-class Viewer:
+class Viewer(AbstractContextManager["Viewer"]):
     def __init__(self, gpu: Gpu, side: int, settings: Settings, screen: tuple[int, int] = (1280, 720)):
         # Nothing is edited here, so nothing is autosaved.
         new_engine = engine_factory(DEFAULT_ENGINE, lambda: gpu)
@@ -64,9 +64,6 @@ class Viewer:
             return count < frames
 
         return self.frames(more)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.workspace.tasks.shut_down(print)

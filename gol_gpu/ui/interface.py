@@ -50,10 +50,10 @@ class Interface:
     def __init__(self, workspace: Workspace, gpu: Gpu) -> None:
         self._workspace, self._gpu = workspace, gpu
         self._overview = overview = Overview(gpu, workspace.clock)
-        self._pointer, self._thumbnails = Pointer(workspace), Thumbnails(gpu)
+        self._pointer, self.thumbnails = Pointer(workspace), Thumbnails(gpu)
         self._board_view = BoardView(workspace, gpu, overview)
         self._minimap = Minimap(workspace, gpu, overview)
-        self._side_panel = side_panel.SidePanel(workspace, self._thumbnails)
+        self.side_panel = side_panel.SidePanel(workspace, self.thumbnails)
         self._time_bar, self._dialogs = time_bar.TimeBar(workspace), Dialogs(workspace)
         self._styled: tuple[object, ...] = ()
         self._opening_view: tuple[object, ...] | None = None
@@ -73,7 +73,7 @@ class Interface:
     def frame(self, to: Framebuffer, scale: float, seconds: float, budget: float, path: PointerPath) -> None:
         """Take input, let `seconds` pass with `budget` for the simulation, and draw at a display's scale."""
         self._fit_screen(scale)
-        self._thumbnails.trim()
+        self.thumbnails.trim()
         imgui.backends.opengl3_new_frame()
         self._handle_input_and_update(seconds, budget, path)
         # ImGui takes only an event or two a frame. Extra frames, which are not drawn, take the rest.
@@ -156,7 +156,7 @@ class Interface:
             toolbar.show_toolbar(workspace, width / 2)
         toolbar.show_tool_options(workspace, width / 2)
         if workspace.window.panels_shown:
-            self._side_panel.show(io.display_size.x - px(MARGIN), px(MARGIN), bottom)
+            self.side_panel.show(io.display_size.x - px(MARGIN), px(MARGIN), bottom)
             left = self._minimap.show(px(MARGIN), bottom)
         self._time_bar.show()
         right = show_what_if(workspace, width - px(MARGIN), bottom)

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gol_gpu as gol
+from gol_gpu import gl
 from gol_gpu.core.cells import Rect
 from gol_gpu.engines.gpu import activity, cost_model, dispatcher
 from tests.support import new_board, paint, same, soup
@@ -104,7 +105,8 @@ def test_a_soup_settles_exactly_and_then_costs_no_draws(monkeypatch):
         world.step(2400)
         if world.engine.activity.awake_count:
             pytest.fail("pulsars keep the board awake")
-        monkeypatch.setattr(dispatcher.PassDispatcher, "_count_queued", None)
+        monkeypatch.delattr(gl.Shader, "draw")
+        monkeypatch.delattr(gl.Kernel, "run")
         world.step(6 * 10**15)
         same(world.read(), before)
 

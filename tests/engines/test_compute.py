@@ -10,7 +10,7 @@ import gol_gpu as gol
 from gol_gpu import gl
 from gol_gpu.engines.gpu import autotune, strips
 from gol_gpu.headless import shared_gpu
-from tests.support import same, soup
+from tests.support import TickingClock, same, soup
 
 CELLS = soup(1024, 1024)
 
@@ -70,24 +70,24 @@ def test_a_driver_that_cannot_compile_it_falls_back(dispatches, monkeypatch):
     ("gain", "fault", "wins"), [(1.6, "", True), (1.4, "", False), (1.6, "texel, ~block", False)]
 )
 def test_a_gpu_uses_it_only_if_it_is_right_and_clearly_faster(dispatches, monkeypatch, gain, fault, wins):
-    gpu, source, timed = shared_gpu(), gl.shader_source, autotune._time
+    gpu, source, clock = shared_gpu(), gl.shader_source, TickingClock(0)
+
+    def taking(seconds, call):
+        return lambda *args, **uniforms: setattr(clock, "now", clock.now + seconds) or call(*args, **uniforms)
 
     def faulty(*args, **defines):
         return source(*args, **defines).replace("texel, block);", f"{fault or 'texel, block'});")
 
     monkeypatch.setattr(gl, "shader_source", faulty)
     monkeypatch.setattr(autotune, "_SIDE", 256)
-    monkeypatch.setattr(
-        autotune,
-        "_time",
-        lambda dispatcher, *targets: timed(dispatcher, *targets) and (1 if dispatcher._compute else gain),
-    )
+    monkeypatch.setattr(gl.Kernel, "run", taking(1, gl.Kernel.run))
+    monkeypatch.setattr(gl.Shader, "draw", taking(gain, gl.Shader.draw))
     gpu.kernel.cache_clear()
     try:
-        tuning = autotune._tuning.__wrapped__(gpu, True)
+        tuning = autotune.measure(gpu, True, clock)
     finally:
         gpu.kernel.cache_clear()
-    assert dispatches and tuning == (wins, (1 if wins else gain) / 8)
+    assert dispatches and tuning == (wins, pytest.approx((1 if wins else gain) / 8))
 
 
 def test_it_can_be_turned_off():

@@ -2,6 +2,7 @@ import contextlib
 import gzip
 import io
 import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -183,7 +184,7 @@ def test_a_board_of_many_chunks_and_bands_survives(tmp_path):
 def test_a_vast_sparse_pattern_stays_small():
     text = "x = 100001, y = 100001, rule = B3/S23\no100000$100000bo!\n"
     pattern = gol.parse(text)
-    assert (text_of(pattern), pattern._cells.nbytes) == (text, 2)
+    assert text_of(pattern) == text and len(pickle.dumps(pattern)) < 1000
 
 
 def test_credits_are_kept_and_stay_text():

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gol_gpu as gol
+from gol_gpu.core.cells import Cells, pieces_of_grid
 from tests.support import DATA, board, live, same, soup
 
 METHUSELAHS = json.loads((DATA / "methuselahs.json").read_text())
@@ -84,7 +85,7 @@ def test_a_pattern_of_many_pieces():
     pattern = gol.Pattern.from_array(cells)
     same(pattern.to_array(), cells)
     same(pattern.coordinates(), np.argwhere(cells)[:, ::-1])
-    assert live(pattern._cells.turned(True, True, False).grid()) == live(np.rot90(cells, -1))
+    assert live(Cells(pieces_of_grid(cells)).turned(True, True, False).grid()) == live(np.rot90(cells, -1))
 
 
 def test_an_empty_pattern():

@@ -1,11 +1,11 @@
 """Timing this GPU, once in a process, to choose between the fragment and the compute shader."""
 
 import math
-import time
 from functools import cache
 from typing import NamedTuple
 
 from gol_gpu.core.cells import Rect
+from gol_gpu.core.clock import REAL_TIME, Clock
 from gol_gpu.core.errors import GraphicsError
 from gol_gpu.core.soup import Soup
 from gol_gpu.engines.gpu import strips
@@ -39,13 +39,12 @@ def computes(gpu: Gpu, width: int, height: int) -> bool:
 
 
 def tuning(gpu: Gpu) -> Tuning:
-    return _tuning(gpu, gpu.compute)
+    return _measured_once(gpu, gpu.compute, REAL_TIME)
 
 
-@cache
-def _tuning(gpu: Gpu, with_compute: bool) -> Tuning:
+def measure(gpu: Gpu, with_compute: bool, clock: Clock) -> Tuning:
     try:
-        (fragment, expected), *others = _time_shaders(gpu, [False, True] if with_compute else [False])
+        (fragment, expected), *others = _time_shaders(gpu, [False, True] if with_compute else [False], clock)
     except GraphicsError:
         # Memory is short, or the driver fails at compute shaders.
         return Tuning(False, math.inf)
@@ -53,26 +52,26 @@ def _tuning(gpu: Gpu, with_compute: bool) -> Tuning:
     return Tuning(bool(winners), min([fragment, *winners]) / math.prod(tile_shape(_SIDE, _SIDE)))
 
 
-def _time_shaders(gpu: Gpu, computing: list[bool]) -> list[tuple[float, bytes]]:
+_measured_once = cache(measure)
+
+
+def _time_shaders(gpu: Gpu, computing: list[bool], clock: Clock) -> list[tuple[float, bytes]]:
     """Return for each shader the least time of a pass over a soup, and the texels that it gave."""
     # After a failure Python drops these objects, and the next `Gpu.collect` releases them.
     dispatchers = [PassDispatcher(gpu, _SIDE, _SIDE, compute) for compute in computing]
     size = texels_under(Rect(0, 0, _SIDE, _SIDE))[2:]
     board, results = Target(gpu, size, "u4"), {each: Target(gpu, size, "u4") for each in dispatchers}
     dispatchers[0].fill_random(Soup.of(0.4, seed=1), board, dispatchers[0].whole)
-    rounds = [{each: _time(each, board, result) for each, result in results.items()} for _ in range(_ROUNDS)]
-    answers = [(min(times[each] for times in rounds), result.read()) for each, result in results.items()]
+    times = dict.fromkeys(dispatchers, math.inf)
+    for each in dispatchers * _ROUNDS:
+        calls, started = [each.step_call(draw, LIFE, DENSE_LENGTH) for draw in each.whole], clock()
+        for call in calls * _PASSES:
+            call(results[each], board=board.texture)
+        each.wait()
+        times[each] = min(times[each], (clock() - started) / _PASSES)
+    answers = [(times[each], result.read()) for each, result in results.items()]
     board.release()
-    for dispatcher, result in results.items():
-        dispatcher.release()
+    for each, result in results.items():
+        each.release()
         result.release()
     return answers
-
-
-def _time(dispatcher: PassDispatcher, board: Target, result: Target) -> float:
-    calls = [dispatcher.step_call(draw, LIFE, DENSE_LENGTH) for draw in dispatcher.whole]
-    started = time.perf_counter()
-    for call in calls * _PASSES:
-        call(result, board=board.texture)
-    dispatcher.wait()
-    return (time.perf_counter() - started) / _PASSES

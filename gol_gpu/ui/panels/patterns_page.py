@@ -5,7 +5,7 @@ from itertools import groupby
 from imgui_bundle import imgui, imgui_ctx
 
 from gol_gpu.formats import library
-from gol_gpu.ui.widgets.controls import button, column_width, theme_of
+from gol_gpu.ui.widgets.controls import button, column_width, in_rows, theme_of
 from gol_gpu.ui.widgets.icons import ICONS
 from gol_gpu.ui.widgets.style import packed, px
 from gol_gpu.ui.widgets.text import heading, label, shortened, tooltip
@@ -31,9 +31,7 @@ class PatternsPage:
 
     def show(self) -> None:
         width = column_width(4)
-        for index, (key, caption) in enumerate(FAVOURITES.items()):
-            if index % 4:
-                imgui.same_line()
+        for key, caption in in_rows(FAVOURITES.items(), 4):
             wide = key == "gosper-glider-gun"
             self._card(library.entries()[key], caption, 2 * width + px(6) if wide else width)
         imgui.set_next_item_width(-1)
@@ -45,9 +43,7 @@ class PatternsPage:
             width = column_width(3)
             for kind, entries in groupby(self._found, lambda entry: entry.kind):
                 heading(kind.replace("-", " "))
-                for index, entry in enumerate(entries):
-                    if index % 3:
-                        imgui.same_line()
+                for entry in in_rows(entries, 3):
                     self._card(entry, library.title(entry.pattern.name), width)
             if not self._found:
                 label("No pattern matches.", muted=True)

@@ -9,7 +9,7 @@ from gol_gpu.rules.base import Rule
 from gol_gpu.rules.families import NAMED_RULES
 from gol_gpu.ui.panels.census_page import CensusPage
 from gol_gpu.ui.panels.patterns_page import PatternsPage
-from gol_gpu.ui.widgets.controls import action_button, button, choices, column_width, panel, slider
+from gol_gpu.ui.widgets.controls import action_button, button, choices, column_width, in_rows, panel, slider
 from gol_gpu.ui.widgets.style import px
 from gol_gpu.ui.widgets.text import heading, key_names, label, tooltip, whole_number
 from gol_gpu.ui.widgets.thumbnails import Thumbnails
@@ -24,9 +24,7 @@ _SIDES = {f"{side:,}²": side for side in (100, 300, 1024, 4096, 8192, 16384)}
 
 def _button_row(workspace: Workspace, **captions: str) -> None:
     width = column_width(len(captions))
-    for index, (name, caption) in enumerate(captions.items()):
-        if index:
-            imgui.same_line()
+    for name, caption in in_rows(captions.items(), len(captions)):
         action_button(workspace, name, caption, width)
 
 
@@ -40,7 +38,7 @@ class SidePanel:
             "Run": self._run_page,
             "View": self._view_page,
         }
-        self._page = "Patterns"
+        self.page = "Patterns"
         # The fields hold what is typed, and are filled in again when the board's size or rule changes.
         self._size, self._rule = ["", ""], ""
         self._limit = f"{workspace.settings.limit:,}"
@@ -51,14 +49,12 @@ class SidePanel:
             # Each tab gets its text's width and an equal share of the rest.
             widths = {name: imgui.calc_text_size(name).x for name in self._pages}
             spare = (imgui.get_content_region_avail().x - sum(widths.values())) // len(widths)
-            for index, name in enumerate(self._pages):
-                if index:
-                    imgui.same_line(0, 0)
-                if button(self._workspace, name, (widths[name] + spare, 0), name == self._page, flat=True):
-                    self._page = name
+            for name in in_rows(self._pages, len(self._pages), gap=0):
+                if button(self._workspace, name, (widths[name] + spare, 0), name == self.page, flat=True):
+                    self.page = name
             imgui.separator()
-            with imgui_ctx.begin_child(self._page, window_flags=imgui.WindowFlags_.no_nav):
-                self._pages[self._page]()
+            with imgui_ctx.begin_child(self.page, window_flags=imgui.WindowFlags_.no_nav):
+                self._pages[self.page]()
 
     def _board_page(self) -> None:
         workspace, board = self._workspace, self._workspace.board

@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from gol_gpu.ui.panels.hover_card import name_of
-from gol_gpu.ui.widgets.controls import BUTTON, MARGIN, action_button, panel
+from gol_gpu.ui.widgets.controls import BUTTON, MARGIN, action_button, in_rows, panel
 from gol_gpu.ui.widgets.style import px
 from gol_gpu.ui.widgets.text import label, printable
 from gol_gpu.workspace.editing.tools import Tool
@@ -38,9 +38,7 @@ def _buttons(workspace: Workspace, groups: tuple[tuple[str, ...], ...]) -> None:
     for group in groups:
         if group is not groups[0]:
             _divider()
-        for name in group:
-            if name != group[0]:
-                imgui.same_line(0, px(1))
+        for name in in_rows(group, len(group), px(1)):
             if name == "play":
                 icon = "pause" if workspace.playback.playing else "play"
                 action_button(workspace, name, width=px(44), lit=True, icon=icon)

@@ -1,8 +1,8 @@
 """Panels, buttons, sliders and progress bars."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from imgui_bundle import ImVec2, imgui
 
@@ -13,6 +13,8 @@ from gol_gpu.ui.widgets.style import mixed, px, rgba
 from gol_gpu.ui.widgets.text import key_names, tooltip
 from gol_gpu.workspace.actions import ACTIONS
 from gol_gpu.workspace.workspace import Workspace
+
+T = TypeVar("T")
 
 MARGIN = 10
 BUTTON = 32
@@ -114,6 +116,14 @@ def progress_bar(workspace: Workspace, task: Task[Any], width: float) -> None:
             task.cancel()
 
 
+def in_rows(items: Iterable[T], columns: int, gap: float = -1) -> Iterator[T]:
+    """Yield the items, so that the widgets made for them stand in rows."""
+    for index, item in enumerate(items):
+        if index % columns:
+            imgui.same_line(0, gap)
+        yield item
+
+
 def column_width(columns: int) -> float:
     return (imgui.get_content_region_avail().x - (columns - 1) * imgui.get_style().item_spacing.x) // columns
 
@@ -121,9 +131,7 @@ def column_width(columns: int) -> float:
 def choices(workspace: Workspace, names: list[str], chosen: str | None, columns: int) -> str | None:
     """Show a grid of buttons, of which the chosen one is lit. Return the one that was clicked."""
     width, clicked = column_width(columns), None
-    for index, name in enumerate(names):
-        if index % columns:
-            imgui.same_line()
+    for name in in_rows(names, columns):
         if button(workspace, name, (width, 0), lit=name == chosen):
             clicked = name
     return clicked

@@ -25,22 +25,22 @@ def _mask(cells: Cells, width: int, height: int) -> Grid:
 class Thumbnails:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._textures: dict[tuple[Cells, int, int], moderngl.Texture] = {}
+        self.textures: dict[tuple[Cells, int, int], moderngl.Texture] = {}
 
     def trim(self) -> None:
         """Keep memory bounded. Call between frames, while ImGui holds none of the textures."""
-        while len(self._textures) > _MAX_TEXTURES:
-            self._textures.pop(next(iter(self._textures))).release()
+        while len(self.textures) > _MAX_TEXTURES:
+            self.textures.pop(next(iter(self.textures))).release()
 
     def draw(self, cells: Cells, middle: tuple[float, float], room: tuple[float, float], colour: int) -> None:
         """Draw a pattern about a point of the current panel."""
         ratio = imgui.get_io().display_framebuffer_scale.x
         key = cells, int(room[0] * ratio), int(room[1] * ratio)
-        if key not in self._textures:
+        if key not in self.textures:
             mask = _mask(*key) * np.uint8(255)
-            self._textures[key] = self._gpu.ctx.texture((mask.shape[1], mask.shape[0]), 1, mask.tobytes())
-            self._textures[key].swizzle = "111R"
-        texture = self._textures[key]
+            self.textures[key] = self._gpu.ctx.texture((mask.shape[1], mask.shape[0]), 1, mask.tobytes())
+            self.textures[key].swizzle = "111R"
+        texture = self.textures[key]
         width, height = texture.width / ratio, texture.height / ratio
         x, y = round(middle[0] - width / 2), round(middle[1] - height / 2)
         image = imgui.ImTextureRef(texture.glo)
