@@ -143,7 +143,9 @@ class Scheduler:
     def update(self, deadline: Deadline) -> None:
         """Give each task its slice of a frame. Those that take the simulation's time share the deadline."""
         self._tasks, held = self.running, self.uses_board(BoardUse.HOLDS)
-        for task in self.running:
+        # Those that hold the board for a slice go first, so that their time counts against the deadline too.
+        first = [task for task in self.running if task.slice_seconds and task.board_use is BoardUse.HOLDS]
+        for task in sorted(self.running, key=lambda task: task not in first):
             if held and task.board_use is BoardUse.MOVES:
                 continue
             try:

@@ -57,6 +57,15 @@ def test_a_task_that_moves_the_board_waits_for_one_that_holds_it(tasks):
     assert log == ["move", "hold", "hold", "hold ended", "move", "move ended"] and not tasks.running
 
 
+def test_the_slice_of_a_task_that_holds_the_board_comes_out_of_the_simulations_time(tasks):
+    log = []
+    tasks.start(Task(logging(log, "count", 100), BoardUse.HOLDS), 0)
+    tasks.start(Task(logging(log, "shade", 100), BoardUse.HOLDS, slice_seconds=5), 0)
+    log.clear()
+    tasks.update(Deadline(5, tasks.clock))
+    assert log == ["shade"] * 5 + ["count"]
+
+
 def test_only_one_task_blocks_at_a_time(tasks):
     first, second = (
         Task(logging([], name, 9), BoardUse.HOLDS, Progress(name)) for name in ("Saving", "Opening")
