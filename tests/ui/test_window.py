@@ -23,13 +23,17 @@ def eventually(condition, what):
 
 
 @pytest.fixture(scope="module")
-def display():
+def display(tmp_path_factory):
     require("Xvfb", "openbox", "xdotool", "xclip")
+    # Openbox's usual mouse bindings freeze the pointer at each click, which can lose a scripted move.
+    config = tmp_path_factory.mktemp("openbox") / "rc.xml"
+    config.write_text('<openbox_config xmlns="http://openbox.org/3.4/rc"><mouse/></openbox_config>')
+    openbox = ["openbox", "--config-file", config]
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "{}x{}x24".format(*SCREEN)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         name = f":{server.stdout.readline().strip()}"
         env = os.environ | {"DISPLAY": name}
-        with subprocess.Popen(["openbox"], env=env, stderr=subprocess.DEVNULL) as manager:
+        with subprocess.Popen(openbox, env=env, stderr=subprocess.DEVNULL) as manager:
             probe = ["xdotool", "get_num_desktops"]
             eventually(lambda: subprocess.run(probe, env=env, capture_output=True).returncode == 0, "openbox")
             yield name
